@@ -1,0 +1,1 @@
+"""Hierarchical clustering and OPTICS for tables."""

@@ -1,0 +1,1 @@
+"""The options window with its live preview."""

@@ -1,0 +1,1 @@
+"""All that touches xlwings or builds the add-in."""

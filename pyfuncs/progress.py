@@ -1,0 +1,40 @@
+"""How long work tells whoever waits for it how far it is, and learns that it should stop."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Listener = Callable[[str, float], None]
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_stage: ContextVar[str] = ContextVar("stage", default="")
+
+
+class Cancelled(BaseException):
+    """Raised by a listener to stop the work. Like KeyboardInterrupt, it is no failure."""
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    """Send this thread's progress to `listener(stage, fraction)`, which may raise Cancelled."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+@contextmanager
+def stage(title: str) -> Iterator[None]:
+    token = _stage.set(title)
+    try:
+        advance(0.0)
+        yield
+    finally:
+        _stage.reset(token)
+
+
+def advance(fraction: float) -> None:
+    """Report that the current stage is `fraction` done."""
+    if listener := _listener.get():
+        listener(_stage.get(), fraction)

@@ -1,0 +1,1 @@
+"""Clusters to sheets of tables, text and figures, and those to files."""

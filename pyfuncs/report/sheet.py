@@ -1,0 +1,56 @@
+"""A sheet with every decision made. The two writers only carry it out."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str  # With "=", English function names and commas.
+
+
+# A str is text, whatever it looks like. Numbers are finite. None is an empty cell.
+Value = bool | int | float | str | datetime.datetime | Formula | None
+
+
+class Area(NamedTuple):
+    row: int  # From 0, as is `column`.
+    column: int
+    height: int = 1
+    width: int = 1
+
+
+@dataclass(frozen=True)
+class Style:
+    number_format: str | None = None  # Digits and signs only, so that every locale reads it.
+    bold: bool = False
+    italic: bool = False
+    size: float | None = None
+    color: str | None = None  # "#RRGGBB", as is `fill`.
+    fill: str | None = None
+    align: str | None = None  # "left", "center" or "right".
+    wrap: bool = False  # Wrapped text also sits at the top of its cell.
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    png: bytes
+    row: int
+    column: int
+    width: float  # In points, as is `height`.
+    height: float
+
+
+@dataclass
+class Sheet:
+    name: str
+    rows: list[Sequence[Value]] = field(default_factory=list)  # From A1; lengths may differ.
+    styles: list[tuple[Area, Style]] = field(default_factory=list)  # The areas never overlap.
+    merges: list[Area] = field(default_factory=list)
+    column_widths: list[float] = field(default_factory=list)  # In characters, from column A.
+    row_heights: dict[int, float] = field(default_factory=dict)  # In points.
+    pictures: list[Picture] = field(default_factory=list)
+    is_table: bool = True  # A table's first row is frozen; any other sheet hides its gridlines.
