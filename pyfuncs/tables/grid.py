@@ -1,6 +1,7 @@
 """Cells as they stand in a sheet or file, before anything is made of them."""
 
 import datetime
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -18,6 +19,19 @@ class CellError:
 Cell = bool | float | str | datetime.date | datetime.time | datetime.timedelta | CellError | None
 
 
+def cell_text(cell: Cell) -> str:
+    """A cell as Excel's General format would show it, with dates in ISO order."""
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else f"{cell:.15g}"
+    if isinstance(cell, CellError):
+        return cell.code
+    return "" if cell is None else str(cell).removesuffix(" 00:00:00")
+
+
 @dataclass(frozen=True)
 class Source:
     workbook: str = ""  # The file's name without its folder.
@@ -32,6 +46,10 @@ class Grid:
     columns: Sequence[int]  # The sheet's column numbers, from 1.
     source: Source = Source()
     notices: tuple[str, ...] = ()
+    # An array's or DataFrame's column names ("" for none). Its cells are all data.
+    headings: tuple[str, ...] | None = None
+    has_index: bool = False  # The first column is a DataFrame's index.
+    left_out: tuple[tuple[int, str], ...] = ()  # Rows cut from a saved copy, and why, in English.
 
     @classmethod
     def from_rows(

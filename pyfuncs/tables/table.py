@@ -1,11 +1,14 @@
 """A table as it was understood: its rows, its columns and their roles."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
 from pyfuncs.arrays import Floats, Ints
-from pyfuncs.tables.grid import Cell, Grid
+from pyfuncs.tables.grid import Cell, Grid, cell_text
 
 
 class Role(StrEnum):
@@ -21,9 +24,16 @@ class Column:
     number: int  # In the sheet, from 1.
     role: Role
     reason: str  # Why it has that role, in a few words.
-    cells: Sequence[Cell] | Floats  # One per row of the table, as they stood.
+    cells: Sequence[Cell] | Floats  # One per row; numbers typed as text have become numbers.
     values: Floats  # The numbers, or each text's index in `categories`. NaN where missing.
     categories: tuple[str, ...] | None = None  # None for a column of numbers.
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.categories is None
+
+    def texts(self) -> list[str]:
+        return [cell_text(cell) for cell in self.cells]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +45,21 @@ class Table:
     columns: tuple[Column, ...]
     left_out: tuple[tuple[int, str], ...]  # Titles, totals and footnotes: row number and why.
     notices: tuple[str, ...]  # The grid's included.
+    distances: Floats | None = None  # The full square matrix, if the table is one of distances.
 
     def with_role(self, role: Role) -> tuple[Column, ...]:
         return tuple(column for column in self.columns if column.role is role)
+
+    def fingerprint(self) -> str:
+        """Changes when a data cell or the order of the rows does, but not with formats or roles."""
+        digest = hashlib.sha256()
+        for column in self.columns:
+            # Excel keeps 15 digits, so a copy in a sheet may differ in the last bits.
+            fractions, exponents = np.frexp(np.nan_to_num(column.values))
+            digest.update((fractions.astype("<f4") + 0).tobytes())
+            digest.update(exponents.astype("<i4").tobytes() + np.isnan(column.values).tobytes())
+            digest.update(ascii(column.categories).encode())
+        return digest.hexdigest()[:16]
 
 
 @dataclass(frozen=True, eq=False)

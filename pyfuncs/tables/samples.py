@@ -1,0 +1,124 @@
+"""The rows that take part, once missing values are dealt with."""
+
+import numpy as np
+
+from pyfuncs.arrays import Bools, Floats
+from pyfuncs.errors import UserError
+from pyfuncs.language import _, listed
+from pyfuncs.options import Options
+from pyfuncs.tables.addresses import cell_address
+from pyfuncs.tables.grid import Grid, cell_text
+from pyfuncs.tables.reading import read_table
+from pyfuncs.tables.table import Column, Role, Samples, Table
+
+_CELLS_SHOWN = 8
+
+
+def read_samples(grid: Grid, options: Options) -> Samples:
+    return samples_of(read_table(grid, options), options)
+
+
+def samples_of(table: Table, options: Options) -> Samples:
+    kept = np.arange(len(table.rows))
+    if table.distances is not None:
+        return Samples(table, kept, table.distances, True, table.notices)
+    features = _features(table, options)
+    values = np.column_stack([column.values for column in features])
+    gaps = np.isnan(values)
+    if not gaps.any():
+        return Samples(table, kept, values, False, table.notices)
+
+    cells = _gap_list(table, features, gaps)
+    if options.missing == "refuse":
+        message = _(
+            "These cells have no usable value: {cells}. Fill them in, or set missing to skip, "
+            "mean or median.",
+            cells=cells,
+        )
+        raise UserError(message, "missing")
+    # A row with no value at all has nothing to be compared by.
+    skips = options.missing == "skip" and options.metric != "gower"
+    skipped = gaps.any(axis=1) if skips else gaps.all(axis=1)
+    kept = kept[~skipped]
+    if len(kept) < min(2, len(skipped)):
+        message = _(
+            "Fewer than two rows are complete. These cells have no usable value: {cells}. Fill "
+            "them in, leave out their columns, or set missing to mean or median.",
+            cells=cells,
+        )
+        raise UserError(message, "missing")
+    notices = list(table.notices)
+    if skipped.any():
+        notices.append(_skip_notice(table, features, gaps & skipped[:, None]))
+    if (remaining := gaps & ~skipped[:, None]).any():
+        notices.append(_fill(values, features, options, _gap_list(table, features, remaining)))
+    return Samples(table, kept, values[kept], False, tuple(notices))
+
+
+def _features(table: Table, options: Options) -> tuple[Column, ...]:
+    features = table.with_role(Role.FEATURE)
+    if not features:
+        message = _(
+            "No column holds numbers to cluster on: {columns}. Choose the features yourself, or "
+            "set metric to gower to cluster on text.",
+            columns=listed(f"{column.name[:40]} ({column.reason})" for column in table.columns),
+        )
+        raise UserError(message, "features")
+    for column in features:
+        if np.isnan(column.values).all():
+            message = _('The feature "{name}" has no values. Leave it out.', name=column.name)
+            raise UserError(message, "features")
+        if column.categories and options.metric != "gower":
+            message = _(
+                'The feature "{name}" holds text, such as "{text}". Leave it out, or set metric '
+                "to gower to cluster on numbers and text together.",
+                name=column.name,
+                text=column.categories[0][:40],
+            )
+            raise UserError(message, "features")
+    return features
+
+
+def _skip_notice(table: Table, features: tuple[Column, ...], gaps: Bools) -> str:
+    return _(
+        "Rows skipped for missing values: {count:,} of {total:,}. They get no cluster. The cells "
+        "with no usable value are {cells}.",
+        count=int(gaps.any(axis=1).sum()),
+        total=len(gaps),
+        cells=_gap_list(table, features, gaps),
+    )
+
+
+def _fill(values: Floats, features: tuple[Column, ...], options: Options, cells: str) -> str:
+    """Fill the gaps in place as `missing` asks, and say what was done."""
+    if options.missing == "skip":
+        return _(
+            "These cells have no usable value: {cells}. Their rows stay, and each pair of rows "
+            "is compared on the columns that both have.",
+            cells=cells,
+        )
+    middle = np.mean if options.missing == "mean" else np.median
+    for column, feature in zip(values.T, features, strict=True):
+        gaps = np.isnan(column)
+        if feature.is_numeric and gaps.any():
+            # A power of two keeps the sum of very large values finite, and changes no digit.
+            power = np.frexp(np.abs(column[~gaps]).max())[1]
+            column[gaps] = np.ldexp(middle(np.ldexp(column[~gaps], -power)), power)
+    if options.missing == "mean":
+        return _("Missing numbers were filled with their column's mean: {cells}.", cells=cells)
+    return _("Missing numbers were filled with their column's median: {cells}.", cells=cells)
+
+
+def _gap_list(table: Table, features: tuple[Column, ...], gaps: Bools) -> str:
+    """The first addresses, each with what it holds, and a count of the rest."""
+    places = np.flatnonzero(gaps)
+    shown = []
+    for place in places[:_CELLS_SHOWN]:
+        row, feature = divmod(int(place), len(features))
+        column = features[feature]
+        address = cell_address(int(table.rows[row]), column.number)
+        if table.grid.headings is not None:
+            address = _("{name} in row {row}", name=column.name, row=table.rows[row])
+        text = cell_text(column.cells[row]).strip()
+        shown.append(f'{address} ("{text[:20]}")' if text else address)
+    return listed(shown + [""] * (len(places) - len(shown)), most=_CELLS_SHOWN)

@@ -1,0 +1,58 @@
+"""How a table was read, in words."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from pyfuncs.language import N_, _, listed
+from pyfuncs.tables.addresses import column_letters, range_address
+from pyfuncs.tables.table import Role, Table
+
+ROLE_LABELS = {
+    Role.FEATURE: N_("Feature"),
+    Role.NAME: N_("Row names"),
+    Role.DESCRIBE: N_("Describe only"),
+    Role.IGNORED: N_("Ignored"),
+}
+
+
+def reading_rows(table: Table) -> list[tuple[str, str]]:
+    header = row_list(table.header_rows) or _("No header")
+    lines = [(_("Table"), table_address(table)), (_("Header row"), header)]
+    if table.grid.headings is not None:
+        lines = []
+    lines.append((_("Data rows"), f"{len(table.rows):,}"))
+    if table.distances is not None:
+        lines.append((_("Kind of data"), _("Distance matrix")))
+    for column in table.columns:
+        place = _("Column {letter}: {name}", letter=column_letters(column.number), name=column.name)
+        role = _("{subject} ({reason})", subject=_(ROLE_LABELS[column.role]), reason=column.reason)
+        lines.append((place, role))
+    return lines + [(_("Rows left out"), rows) for rows in left_out_lists(table.left_out)]
+
+
+def table_address(table: Table) -> str:
+    """The header and data rows, without titles and notes."""
+    top = max(1, min((*table.header_rows, int(table.rows[0]))))
+    numbers = [column.number for column in table.columns]
+    return range_address(top, min(numbers), int(table.rows[-1]), max(numbers))
+
+
+def left_out_lists(left_out: Iterable[tuple[int, str]]) -> list[str]:
+    """For each reason, its rows: "1–2 (title)"."""
+    rows_of = defaultdict(list)
+    for row, reason in left_out:
+        rows_of[reason].append(row)
+    return [
+        _("{subject} ({reason})", subject=row_list(rows), reason=reason)
+        for reason, rows in rows_of.items()
+    ]
+
+
+def row_list(rows: Sequence[int]) -> str:
+    runs: list[list[int]] = []
+    for row in rows:
+        if runs and runs[-1][1] == row - 1:
+            runs[-1][1] = row
+        else:
+            runs.append([row, row])
+    return listed(first if first == last else f"{first}–{last}" for first, last in runs)
