@@ -24,9 +24,23 @@ def monotone_heights(tree: Floats) -> Floats:
 
 def leaf_order(tree: Floats) -> Ints:
     """The rows from left to right in the dendrogram."""
-    from scipy.cluster.hierarchy import leaves_list
+    return leaf_layout(tree)[0]
 
-    return leaves_list(tree).astype(np.intp)
+
+def leaf_layout(tree: Floats) -> tuple[Ints, Ints]:
+    """The leaf order, and for each leaf but the last, the merge that joins it to the next one."""
+    rows = len(tree) + 1
+    left, right = tree[:, :2].T.astype(np.intp)
+    left_sizes = np.concatenate([np.ones(rows), tree[:, 3]]).astype(np.intp)[left]
+    starts = np.zeros(2 * rows - 1, np.intp)
+    start = starts.data
+    downwards = (
+        range(2 * rows - 2, rows - 1, -1),
+        *(a[::-1].data for a in (left, right, left_sizes)),
+    )
+    for group, a, b, size in zip(*downwards, strict=True):
+        start[a], start[b] = start[group], start[group] + size
+    return np.argsort(starts[:rows]), np.argsort(starts[right])
 
 
 def most_clusters(tree: Floats) -> int:
@@ -44,7 +58,9 @@ def cut_by_count(tree: Floats, k: int) -> Cut:
     below = heights[kept - 1] if kept else 0.0
     above = heights[kept] if count > 1 else below
     tied = count > 1 and bool(at_most(above, below))
-    return Cut(_labels(tree, kept), count, float(below / 2 + above / 2), tied)
+    # Asked for as many clusters as rows, `fcluster` numbers them in input order.
+    labels = _labels(tree, kept) if kept else np.arange(1, rows + 1)
+    return Cut(labels, count, float(below / 2 + above / 2), tied)
 
 
 def cut_by_height(tree: Floats, height: float) -> Cut:

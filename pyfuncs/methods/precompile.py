@@ -1,7 +1,15 @@
 """Compiling the kernels ahead, so that the first large table does not wait for it."""
 
+import numpy as np
+
+from pyfuncs.methods import optics
+
 
 def compile_kernels() -> None:
-    from pyfuncs.methods import optics
+    from pyfuncs.methods import distance_kernel, kd_single, kd_ward
 
+    points = np.eye(4)
+    distance_kernel.measure(points, distance_kernel.by_feature(points), "euclidean")
+    kd_single.single_merges(points, "euclidean")
+    kd_ward.ward_merges(points, np.ones(len(points), np.intp))
     optics.warm_up()

@@ -36,6 +36,14 @@ class Space:
             return Space(self.points[np.ix_(rows, rows)], self.metric)
         return Space(self.points[rows], self.metric, self.categorical)
 
+    def first_twins(self) -> Ints:
+        """For each row, the first row that is identical to it: itself, if none comes earlier."""
+        cells = np.ascontiguousarray(self.points + 0.0)  # The sum turns -0.0 into 0.0.
+        cells[np.isnan(cells)] = np.nan  # Blanks may differ in their sign bit.
+        whole_rows = cells.view(np.dtype((np.void, cells.itemsize * cells.shape[1]))).ravel()
+        _, firsts, kinds = np.unique(whole_rows, return_index=True, return_inverse=True)
+        return firsts[kinds]
+
     def rescaled(self) -> tuple["Space", float]:
         """This space at an ordinary magnitude, and the factor that restores its distances.
 
