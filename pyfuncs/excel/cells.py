@@ -1,0 +1,217 @@
+"""Blocks of cells to and from a sheet, in few calls and with nothing lost on the way."""
+
+import datetime
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from pyfuncs.errors import UserError
+from pyfuncs.excel import native
+from pyfuncs.excel.blocks import Block, blocks_of, cell, crossing, joined, runs_of
+from pyfuncs.language import _
+from pyfuncs.tables.grid import Cell, CellError
+
+ERROR_CODES = {
+    2000: "#NULL!",
+    2007: "#DIV/0!",
+    2015: "#VALUE!",
+    2023: "#REF!",
+    2029: "#NAME?",
+    2036: "#NUM!",
+    2042: "#N/A",
+    2043: "#GETTING_DATA",
+    2045: "#SPILL!",
+    2046: "#CONNECT!",
+    2047: "#BLOCKED!",
+    2048: "#UNKNOWN!",
+    2049: "#FIELD!",
+    2050: "#CALC!",
+    2051: "#BUSY!",
+}
+_LONGEST_IN_ARRAY = 8000  # One longer text fails the whole array; a single cell takes 32,767.
+_PLAIN_ROW = range(65_536, 65_537)  # In every format, and seldom merged or filtered.
+_DAY = datetime.timedelta(days=1)
+
+
+def used_block(sheet: native.Worksheet) -> Block:
+    return blocks_of(sheet.used_range.address)[0]
+
+
+def read_raw(sheet: native.Worksheet, block: Block, member: str = "Value2") -> list[list[Any]]:
+    """One property of each cell, row by row."""
+    found = native.get(sheet.range(block.address), member)
+    if block.is_cell:
+        return [[found]]
+    rows = [found] if len(block.rows) == 1 and not isinstance(found[0], list | tuple) else found
+    if [len(row) for row in rows or ()] != [len(block.columns)] * len(block.rows):
+        message = _(
+            "Excel did not hand over every cell of {address}. Clear any error values there, "
+            "and try again.",
+            address=block.address,
+        )
+        raise UserError(message)
+    return [list(row) for row in rows]
+
+
+def read_values(sheet: native.Worksheet, block: Block, dates: bool = True) -> list[list[Cell]]:
+    """Numbers come from Value2, since Value rounds currency. Value only tells which are dates."""
+    if native.holds_unreadable(sheet, block):
+        if block.is_cell:
+            return [[CellError(native.shown_text(sheet.range(block.address)))]]
+        first, second = (read_values(sheet, part, dates) for part in block.halves())
+        if len(first) < len(block.rows):
+            return first + second
+        return [left + right for left, right in zip(first, second, strict=True)]
+    rows = [
+        [value if type(value) is float else _plain(value) for value in row]
+        for row in read_raw(sheet, block)
+    ]
+    if dates:
+        _recognise_dates(sheet, block, rows, epoch_of(sheet.book))
+    return rows
+
+
+def _plain(value: Any) -> Cell:
+    if (number := native.error_number(value)) is not None:
+        return CellError(ERROR_CODES.get(number, "#UNKNOWN!"))
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, int):
+        return float(value)
+    return value if isinstance(value, str) and value else None
+
+
+def epoch_of(book: native.Book) -> datetime.datetime:
+    """The moment whose serial number is 0."""
+    is_1904 = native.get(book, "Date1904")
+    return datetime.datetime(1904, 1, 1) if is_1904 else datetime.datetime(1899, 12, 30)
+
+
+def _recognise_dates(
+    sheet: native.Worksheet, block: Block, rows: list[list[Any]], epoch: datetime.datetime
+) -> None:
+    # One number too large for its date or currency format fails the whole block.
+    with suppress(OverflowError, ValueError), native.unless_declined():
+        for row, typed in zip(rows, read_raw(sheet, block, "Value"), strict=True):
+            for index, value in enumerate(typed):
+                if isinstance(value, datetime.datetime) and type(row[index]) is float:
+                    row[index] = _moment(row[index], epoch)
+        return
+    if not block.is_cell:
+        for part in block.halves():
+            at = slice(part.left - block.left, part.right - block.left + 1)
+            whole = rows[part.top - block.top : part.bottom - block.top + 1]
+            pieces = [row[at] for row in whole]
+            _recognise_dates(sheet, part, pieces, epoch)
+            for row, piece in zip(whole, pieces, strict=True):
+                row[at] = piece
+
+
+def _moment(serial: float, epoch: datetime.datetime) -> Cell:
+    if epoch.year == 1899 and 1 <= serial < 60:
+        serial += 1  # Excel counts a 29 February 1900 that never was.
+    moment = epoch + datetime.timedelta(milliseconds=round(serial * 86_400_000))
+    if 0 <= serial < 1:
+        return moment.time()
+    return moment if moment.time() != datetime.time() else moment.date()
+
+
+def serial_of(moment: datetime.datetime, epoch: datetime.datetime) -> float | None:
+    """None for a day before the workbook's calendar starts."""
+    serial = (moment.replace(tzinfo=None) - epoch) / _DAY
+    if epoch.year == 1899 and serial < 61:
+        return serial - 1 if serial >= 2 else None
+    return serial if serial >= 0 else None
+
+
+def as_times(sheet: native.Worksheet, block: Block, values: list[Cell]) -> list[Cell]:
+    """A column's numbers as times if it is formatted so; Value hands those over as numbers."""
+    code = re.sub(r'"[^"]*"|\\.', "", sheet.range(block.address).number_format or "")
+    if not re.search(r"[a-z\]]:[a-z]", code, re.IGNORECASE):
+        return values
+    is_duration = re.search(r"\[[a-z]{1,2}\]", code, re.IGNORECASE)
+
+    def convert(value: Cell) -> Cell:
+        if type(value) is not float or abs(value) > 3e6:
+            return value
+        if is_duration or not 0 <= value < 1:
+            return datetime.timedelta(milliseconds=round(value * 86_400_000))
+        return _moment(value, datetime.datetime.min)
+
+    return list(map(convert, values))
+
+
+def as_text(text: str) -> str:
+    """What keeps text from being read as a number, a date or a formula."""
+    return "'" + text if text else ""
+
+
+def write_raw(
+    sheet: native.Worksheet, block: Block, rows: Sequence[Sequence[object]], member: str = "Value2"
+) -> None:
+    """Enter each value as if typed: "" is an empty cell, and text needs `as_text`."""
+    long_texts = {
+        cell(row, column): value
+        for row, values in zip(block.rows, rows, strict=True)
+        for column, value in enumerate(values, block.left)
+        if type(value) is str and len(value) > _LONGEST_IN_ARRAY
+    }
+    if long_texts:
+        held_back = set(long_texts.values())
+        rows = [["" if value in held_back else value for value in values] for values in rows]
+    native.put(sheet.range(block.address), member, rows)
+    for place, text in long_texts.items():
+        native.put(sheet.range(place.address), member, text)
+
+
+def write_through_filter(
+    sheet: native.Worksheet, block: Block, rows: Sequence[Sequence[object]]
+) -> None:
+    """On a filtered sheet Excel scrambles an array that covers both shown and hidden cells."""
+    column_bands = _bands(block.columns, visible_columns(sheet, block.columns))
+    for band in _bands(block.rows, visible_rows(sheet, block.rows)):
+        for columns in column_bands:
+            at = slice(columns.start - block.left, columns.stop - block.left)
+            for chunk in crossing(band, columns).chunks():
+                write_raw(sheet, chunk, [rows[row - block.top][at] for row in chunk.rows])
+
+
+def _bands(span: range, visible: list[range]) -> list[range]:
+    shown = {number for run in visible for number in run}
+    return visible + runs_of(number for number in span if number not in shown)
+
+
+def visible_rows(sheet: native.Worksheet, span: range) -> list[range]:
+    def lines(part: range) -> native.Range:
+        return sheet.range(f"{part[0]}:{part[-1]}")
+
+    return _visible(span, lines, "rows", "height")
+
+
+def visible_columns(sheet: native.Worksheet, span: range) -> list[range]:
+    def lines(part: range) -> native.Range:
+        return sheet.range(crossing(_PLAIN_ROW, part).address)
+
+    return _visible(span, lines, "columns", "width")
+
+
+def _visible(
+    span: range, lines: Callable[[range], native.Range], axis: str, size: str
+) -> list[range]:
+    cells = lines(span)
+    if len(span) > 1:
+        # Declined when every line is hidden, and perhaps on a protected sheet.
+        with native.unless_declined():
+            address = native.visible_address(cells)
+            if len(address) <= native.LONGEST_WHOLE_ADDRESS:
+                asked = blocks_of(cells.address)[0]  # Merged cells can reach beyond it.
+                shown = filter(None, (block.within(asked) for block in blocks_of(address)))
+                return joined(getattr(block, axis) for block in shown)
+    if not getattr(cells, size):
+        return []
+    if len(span) == 1:
+        return [span]
+    half = len(span) // 2
+    parts = (_visible(part, lines, axis, size) for part in (span[:half], span[half:]))
+    return joined(run for part in parts for run in part)

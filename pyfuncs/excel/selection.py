@@ -1,0 +1,169 @@
+"""What the user selected, or what a run was made from, as a grid."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+from pyfuncs.errors import UserError
+from pyfuncs.excel import cells, native
+from pyfuncs.excel.blocks import Block, blocks_of, cell, crossing, joined
+from pyfuncs.language import _, listed
+from pyfuncs.progress import advance
+from pyfuncs.tables.addresses import column_letters
+from pyfuncs.tables.grid import Cell, Grid, Source
+from pyfuncs.tables.limits import check_size
+
+_SUSPICIOUSLY_LONG = 10_000  # Rows. Formatting alone can stretch the used range to the sheet's end.
+
+
+class NoCells(UserError):
+    """The range is empty, or hidden altogether."""
+
+
+def read_selection(app: native.App, book: native.Book) -> Grid:
+    blocks = native.selected_blocks(app)
+    if not blocks:
+        raise UserError(
+            _("No cells are selected. Click a cell in your table, or select the table, first.")
+        )
+    sheet = book.sheets.active
+    corner = sheet.range(cell(blocks[0].top, blocks[0].left).address)
+    notices: list[str] = []
+    table = corner.table
+    if blocks == blocks_of(corner.merge_area.address):
+        blocks = blocks_of(table.range.address) if table else [_region(sheet, corner)]
+        notices = [] if table else _neighbour_notices(sheet, blocks[0])
+    if table and table.show_totals:
+        totals = blocks_of(table.range.address)[0].bottom
+        blocks = [
+            block._replace(bottom=totals - 1) if block.top < totals == block.bottom else block
+            for block in blocks
+        ]
+    return read_blocks(sheet, blocks, notices=notices)
+
+
+def read_source(sheet: native.Worksheet, source: Source, hidden_rows: bool = False) -> Grid:
+    blocks = blocks_of(source.address) if source.address else [cells.used_block(sheet)]
+    return read_blocks(sheet, blocks, hidden_rows)
+
+
+def _region(sheet: native.Worksheet, corner: native.Range) -> Block:
+    """The table around a cell. From a title or an empty cell, the reader looks for the table."""
+    with native.unless_declined():  # A protected sheet does not tell.
+        region = blocks_of(corner.current_region.address)[0]
+        if len(region.rows) > 2:
+            return region
+    return cells.used_block(sheet)
+
+
+def _neighbour_notices(sheet: native.Worksheet, region: Block) -> list[str]:
+    """A spacer row or column ends Excel's idea of a table, but perhaps not the user's."""
+    top, left, bottom, right = region
+    beyond = [Block(row, left, row, right) for row in (top - 2, bottom + 2)]
+    beyond += [Block(top, at, min(bottom, top + 50), at) for at in (left - 2, right + 2)]
+    for line in filter(None, (line.within(cells.used_block(sheet)) for line in beyond)):
+        values = list(chain.from_iterable(cells.read_values(sheet, line, dates=False)))
+        if 2 * sum(type(value) is float for value in values) >= len(values):
+            message = _(
+                "Only {address} was read. The numbers at {other}, past an empty row or column, "
+                "were left out; to include them, select the whole table.",
+                address=region.address,
+                other=cell(line.top, line.left).address,
+            )
+            return [message]
+    return []
+
+
+def read_blocks(
+    sheet: native.Worksheet,
+    blocks: Sequence[Block],
+    hidden_rows: bool = False,
+    notices: Sequence[str] = (),
+) -> Grid:
+    span, selected_columns = _outline(sheet, blocks)
+    columns = [run for part in selected_columns for run in cells.visible_columns(sheet, part)]
+    numbers = list(chain.from_iterable(columns))
+    check_size(sum(map(len, span)), len(numbers))
+    rows = (
+        span if hidden_rows else [run for part in span for run in cells.visible_rows(sheet, part)]
+    )
+    if not (rows and columns):
+        raise NoCells(_("Every selected cell is hidden. Clear the filter, or unhide the cells."))
+    row_numbers = list(chain.from_iterable(rows))
+    values = _read_columns(sheet, row_numbers, columns)
+    if all(value is None for column in values for value in column):
+        raise _empty(sheet)
+
+    notices = list(notices)
+    if count := sum(map(len, span)) - len(row_numbers):
+        notices.append(_("Hidden or filtered rows were left out: {count:,}.", count=count))
+    if hidden := sorted(set(chain.from_iterable(selected_columns)) - set(numbers)):
+        letters = listed(map(column_letters, hidden))
+        notices.append(_("Hidden columns were left out: {letters}.", letters=letters))
+    address = ",".join(crossing(part, run).address for part in span for run in columns)
+    source = Source(sheet.book.name, sheet.name, address)
+    return Grid(values, row_numbers, numbers, source, tuple(notices))
+
+
+def _empty(sheet: native.Worksheet) -> NoCells:
+    return NoCells(
+        _('The selected cells on "{sheet}" are empty. Select your table.', sheet=sheet.name)
+    )
+
+
+def _outline(sheet: native.Worksheet, blocks: Sequence[Block]) -> tuple[list[range], list[range]]:
+    """The selected rows and columns, less the empty end of whole columns and rows."""
+    used = cells.used_block(sheet)
+    inside = list(filter(None, (block.within(used) for block in blocks)))
+    if not inside:
+        raise _empty(sheet)
+    rows, columns = joined(each.rows for each in inside), joined(each.columns for each in inside)
+    spans: dict[int, list[range]] = {}
+    for block in inside:
+        for column in block.columns:
+            spans.setdefault(column, []).append(block.rows)
+    for column, covered in spans.items():
+        if joined(covered) != rows:
+            message = _(
+                "The selected blocks do not line up: column {letter} lacks some of the rows "
+                "that are selected elsewhere. Select the same rows in every column.",
+                letter=column_letters(column),
+            )
+            raise UserError(message)
+    if len(rows[-1]) > _SUSPICIOUSLY_LONG:
+        last = max(_last_filled(sheet, crossing(rows[-1], run)) for run in columns)
+        rows[-1] = range(rows[-1].start, max(last, rows[-1].start) + 1)
+    return rows, columns
+
+
+def _last_filled(sheet: native.Worksheet, block: Block) -> int:
+    last_row = block._replace(top=block.bottom)
+    if any(value is not None for value in cells.read_values(sheet, last_row, dates=False)[0]):
+        return block.bottom
+    feet = (sheet.range(cell(block.bottom, column).address) for column in block.columns)
+    return max(blocks_of(foot.end("up").address)[0].top for foot in feet)
+
+
+def _read_columns(
+    sheet: native.Worksheet, rows: Sequence[int], columns: Sequence[range]
+) -> list[list[Cell]]:
+    """Hidden rows are read too and dropped here, which takes far fewer calls."""
+    wanted, span = set(rows), range(rows[0], rows[-1] + 1)
+    total = len(span) * sum(map(len, columns))
+    result: list[list[Cell]] = []
+    done = 0
+    for run in columns:
+        found: list[list[Cell]] = [[] for _column in run]
+        for chunk in crossing(span, run).chunks():
+            advance(done / total)
+            done += len(chunk.rows) * len(run)
+            if wanted.isdisjoint(chunk.rows):
+                continue
+            numbered = zip(chunk.rows, cells.read_values(sheet, chunk), strict=True)
+            kept = (values for row, values in numbered if row in wanted)
+            for column, values in zip(found, zip(*kept, strict=True), strict=True):
+                column.extend(values)
+        for number, column in zip(run, found, strict=True):
+            at = [row for row, value in zip(rows, column, strict=True) if type(value) is float]
+            numbers = Block(at[0], number, at[-1], number) if at else None
+            result.append(cells.as_times(sheet, numbers, column) if numbers else column)
+    return result

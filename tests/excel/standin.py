@@ -1,0 +1,154 @@
+"""A strict stand-in for Excel: xlwings' real Windows engine over pyOpenVBA's model.
+
+    from tests.excel.standin import excel  # The fixture; or import it in a conftest.py.
+
+    def test_something(excel):
+        excel.open(path)  # Or excel.open_rows([["Name", "x"], ["a", 1]]).
+        excel.select("B2")
+        host = ExcelHost(excel.hwnd)  # From any one thread.
+        ...
+        assert excel.sheet_names() == ["Data", "Report", ...]
+        assert excel.rows("Labels")[0] == ["Row", "Sample", "Cluster"]
+        assert excel.pictures("Charts")[0].png.startswith(b"\\x89PNG")
+
+Unless given a `book`, methods mean the workbook in front. Set `excel.busy` for a user who is
+editing a cell, and `excel.on_call` to act at some call. `excel.vba("...")` does whatever else a
+user might.
+"""
+
+import csv
+import io
+import sys
+from functools import cache
+from pathlib import Path
+
+import charset_normalizer
+import pytest
+from pyopenvba.apps.excel import ExcelApplication
+from pyopenvba.apps.excel._model import Workbook, Worksheet
+
+from pyfuncs.excel import native
+from tests.excel.com import Com, from_vba, to_vba
+from tests.excel.engines import load_windows_engine
+from tests.excel.gaps import Gaps
+
+
+class StandIn:
+    hwnd = 4242
+
+    def __init__(self):
+        self.model = ExcelApplication()
+        self.gaps = Gaps()
+        self.busy = False
+        self.calls = []  # Such as "Range.Value2", and "Range.Value2=" for a write.
+        self.on_call = lambda name: None
+
+    @property
+    def book(self):
+        return self.model.workbook
+
+    @property
+    def books(self):
+        return self.model.workbooks()
+
+    def open(self, path):
+        """A workbook, or a text file, whose fields Excel takes as if they were typed."""
+        path = Path(path)
+        if path.suffix not in (".csv", ".txt"):
+            return self.model.open_workbook(path)
+        encodings = ["utf_8", "utf_16", "gb18030", "cp1252"]
+        text = str(charset_normalizer.from_bytes(path.read_bytes(), cp_isolation=encodings).best())
+        delimiter = max(",;\t", key=text.partition("\n")[0].count)
+        rows = list(csv.reader(io.StringIO(text), delimiter=delimiter))
+        book = self.open_rows([], path.stem[:31], path.name)
+        book.path = str(path.parent)
+        self.type(rows)
+        return book
+
+    def open_rows(self, rows, sheet="Data", name="data.xlsx", at="A1"):
+        """A new workbook with these values. Text stays text; `type` enters it as a user would."""
+        book = self.model.add_workbook()
+        book.name, book.sheets_[0].name = name, sheet
+        self.type([[f"'{v}" if v and isinstance(v, str) else v for v in row] for row in rows], at)
+        return book
+
+    def type(self, rows, at="A1", sheet=None):
+        if rows:
+            width = max(map(len, rows))
+            cells = self.range(at, sheet).vba_get("Resize", [len(rows), width])
+            cells.vba_set("Value", to_vba([[*row, *[None] * (width - len(row))] for row in rows]))
+
+    def add_sheet(self, name):
+        return self.book.add_sheet(name)
+
+    def sheet(self, name=None, book=None):
+        book = book or self.book
+        return book.sheet_named(name) if name else book.active_sheet
+
+    def range(self, address, sheet=None, book=None):
+        return self.sheet(sheet, book).Range(address)
+
+    def select(self, address, sheet=None):
+        self.sheet(sheet).Activate()
+        self.range(address).Select()
+
+    def vba(self, *statements):
+        name = f"Step{len(self.model.interpreter.modules)}"
+        self.model.add_module("\n".join([f"Sub Do{name}()", *statements, "End Sub"]), name=name)
+        self.model.run(f"Do{name}")
+
+    def sheet_names(self, book=None):
+        return [sheet.name for sheet in (book or self.book).sheets_]
+
+    def rows(self, sheet=None, book=None, member="Value2"):
+        """From A1 to the last cell that holds anything. An error is a negative integer."""
+        found = self.sheet(sheet, book)
+        filled = [at for at, cell in found.cells_.items() if from_vba(cell.value) is not None]
+        filled += [at for at, cell in found.cells_.items() if cell.formula]
+        if not filled:
+            return []
+        size = [max(2, max(at[axis] for at in filled)) for axis in (0, 1)]
+        rows = from_vba(found.Range("A1").vba_get("Resize", size).vba_get(member))
+        height, width = (max(at[axis] for at in filled) for axis in (0, 1))
+        return [list(row[:width]) for row in rows[:height]]
+
+    def pictures(self, sheet, book=None):
+        """Each has .name, .png, .left, .top, .width and .height."""
+        return self.gaps.pictures[self.sheet(sheet, book)]
+
+    def settings(self):
+        names = ("screen_updating", "display_alerts", "enable_events", "calculation")
+        return {name: getattr(self.model.application, name) for name in names}
+
+    def note(self, name):
+        self.calls.append(name)
+        self.on_call(name)
+
+    def is_gone(self, target):
+        sheet = target if isinstance(target, Worksheet) else getattr(target, "sheet", None)
+        book = target if isinstance(target, Workbook) else getattr(sheet or target, "book", None)
+        return bool(book and (book not in self.books or (sheet and sheet not in book.sheets_)))
+
+
+windows_engine = cache(load_windows_engine)
+
+
+@pytest.fixture
+def excel(monkeypatch):
+    """An Excel for Windows with no workbook open yet."""
+    standin, engine = StandIn(), windows_engine()
+
+    def connect(program_or_hwnd):
+        return Com(standin, standin.model.application)
+
+    def from_window(hwnd):
+        if not standin.books:
+            raise OSError("Excel shows no workbook window")
+        return engine.COMRetryObjectWrapper(connect(hwnd)).Application
+
+    monkeypatch.setitem(sys.modules, engine.__name__, engine)
+    monkeypatch.setattr(engine, "get_xl_app_from_hwnd", from_window)
+    monkeypatch.setattr(engine, "DispatchEx", connect)
+    monkeypatch.setattr(native, "ON_MAC", False)
+    monkeypatch.setattr(native, "PATIENCE", 0.2)
+    return standin
