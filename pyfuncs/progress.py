@@ -34,6 +34,19 @@ def stage(title: str) -> Iterator[None]:
         _stage.reset(token)
 
 
+@contextmanager
+def part(start: float, end: float) -> Iterator[None]:
+    """Count all progress inside as the stretch of the stage from `start` to `end`."""
+    outer = _listener.get()
+
+    def forward(title: str, fraction: float) -> None:
+        if outer:
+            outer(title, start + fraction * (end - start))
+
+    with listening(forward):
+        yield
+
+
 def advance(fraction: float) -> None:
     """Report that the current stage is `fraction` done."""
     if listener := _listener.get():
