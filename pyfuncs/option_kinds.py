@@ -7,8 +7,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
+from pyfuncs.errors import UserError
 from pyfuncs.language import _, in_every_language, listed
 
 
@@ -18,6 +19,19 @@ class Kind(Protocol):
 
     def expected(self) -> str:
         """What would be accepted, to end the sentence "It must be …"."""
+
+
+def read_as(kind: Kind, name: str, value: object) -> Any:
+    try:
+        return kind.read(value)
+    except ValueError:
+        message = _(
+            '{option} is "{value}". It must be {expected}.',
+            option=name,
+            value=as_text(value)[:80],
+            expected=kind.expected(),
+        )
+        raise UserError(message, name) from None
 
 
 def as_text(value: object) -> str:

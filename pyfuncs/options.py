@@ -15,8 +15,8 @@ from pyfuncs.option_kinds import (
     OneOf,
     Positive,
     Whole,
-    as_text,
     folded,
+    read_as,
 )
 
 EUCLIDEAN_LINKAGES = ("ward", "centroid", "median")
@@ -68,6 +68,7 @@ class Options:
     """What both methods share. Build a method's options with `read`, which checks them."""
 
     method: ClassVar[str]
+    cut_options: ClassVar[tuple[str, ...]]  # Those that need no new fit.
 
     label_col: str | None = _option(
         None,
@@ -165,7 +166,7 @@ class Options:
 
     @classmethod
     def catalogue(cls) -> dict[str, Option]:
-        return {each.name: each.metadata["option"] for each in fields(cls)}
+        return {each.name: each.metadata["option"] for each in fields(cls) if each.metadata}
 
     @classmethod
     def read(cls, given: Mapping[str, object]) -> Self:
@@ -181,17 +182,7 @@ class Options:
 
     @classmethod
     def read_one(cls, name: str, value: object) -> Any:
-        kind = cls.catalogue()[name].kind
-        try:
-            return kind.read(value)
-        except ValueError:
-            message = _(
-                '{option} is "{value}". It must be {expected}.',
-                option=name,
-                value=as_text(value)[:80],
-                expected=kind.expected(),
-            )
-            raise UserError(message, name) from None
+        return read_as(cls.catalogue()[name].kind, name, value)
 
     @classmethod
     def known_name(cls, typed: str) -> str:
@@ -202,6 +193,10 @@ class Options:
                 _('"{name}" is not an option here. These are: {known}.', name=typed, known=known)
             )
         return names[folded(typed)]
+
+    @property
+    def metric_used(self) -> str:
+        return self.metric
 
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.catalogue()}
@@ -230,7 +225,8 @@ class Options:
 
 @dataclass(frozen=True)
 class HierarchicalOptions(Options):
-    method: ClassVar[str] = "hierarchical"
+    method = "hierarchical"
+    cut_options = ("criterion", "n_clusters", "distance_threshold", "solutions", "dendrogram_p")
 
     linkage_method: str = _option(
         "ward",
@@ -298,6 +294,10 @@ class HierarchicalOptions(Options):
         N_("Most leaves in the dendrogram. Default: all up to 100 rows, else 30."),
     )
 
+    @property
+    def metric_used(self) -> str:
+        return "euclidean" if self.linkage_method in EUCLIDEAN_LINKAGES else self.metric
+
     @classmethod
     def _implied(cls, given: dict[str, Any]) -> dict[str, Any]:
         if {"n_clusters", "distance_threshold"} <= given.keys() and "criterion" not in given:
@@ -328,7 +328,8 @@ class HierarchicalOptions(Options):
 
 @dataclass(frozen=True)
 class OpticsOptions(Options):
-    method: ClassVar[str] = "optics"
+    method = "optics"
+    cut_options = ("cluster_method", "xi", "min_cluster_size", "eps")
 
     metric: str = _option(
         "euclidean",

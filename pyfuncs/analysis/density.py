@@ -1,0 +1,172 @@
+"""OPTICS: the ordering, one extraction of clusters from it, and what the user should know."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pyfuncs.analysis.clusters import Clusters
+from pyfuncs.analysis.dataset import Dataset, constant_features
+from pyfuncs.analysis.grouping import NOISE
+from pyfuncs.arrays import Floats, Ints
+from pyfuncs.errors import UserError
+from pyfuncs.language import _, listed
+from pyfuncs.methods import optics_cuts, valleys
+from pyfuncs.methods.optics import Ordering, order_samples
+from pyfuncs.methods.rounding import is_constant
+from pyfuncs.methods.space import Space
+from pyfuncs.options import OpticsOptions
+
+_HEAVY_NOISE = 0.3
+
+
+@dataclass(frozen=True)
+class NestedCluster:
+    """A stretch of the reachability plot that xi found to be a cluster."""
+
+    first: int  # Positions in the ordering, from 0, both included.
+    last: int
+    depth: int  # 0 for one that lies in no other.
+    labels: tuple[int, ...]  # The flat clusters inside it.
+
+
+class OpticsClusters(Clusters[OpticsOptions, Ordering]):
+    """Clusters are numbered from 0, and noise is -1. Arrays are indexed as scikit-learn's."""
+
+    first_label = 0
+
+    @property
+    def ordering(self) -> Ints:
+        return self.fit.order
+
+    @property
+    def reachability(self) -> Floats:
+        return self.fit.reachability
+
+    @property
+    def core_distances(self) -> Floats:
+        return self.fit.core_distances
+
+    @property
+    def predecessor(self) -> Ints:
+        return self.fit.predecessor
+
+    @property
+    def min_cluster_size(self) -> int:
+        """The size in force, also where the option says automatic."""
+        options = self.options
+        if options.cluster_method == "xi":
+            return options.min_cluster_size or options.min_samples
+        automatic = valleys.automatic_size(len(self.labels), options.min_samples)
+        return options.min_cluster_size or automatic
+
+    @cached_property
+    def eps_sweep(self) -> list[optics_cuts.EpsCut]:
+        return optics_cuts.eps_sweep(self.fit)
+
+    @cached_property
+    def nested_clusters(self) -> list[NestedCluster]:
+        """Every cluster that xi found, outermost first. Its labels show only the innermost."""
+        in_order = self.labels[self.ordering]
+        found = []
+        open_ends: list[int] = []
+        for first, last in sorted(self._stretches, key=lambda ends: (ends[0], -ends[1])):
+            open_ends = [end for end in open_ends if end >= last]
+            inside = np.unique(in_order[first : last + 1])
+            labels = tuple(inside[inside != NOISE].tolist())
+            found.append(NestedCluster(first, last, len(open_ends), labels))
+            open_ends.append(last)
+        return found
+
+    @classmethod
+    def _plan(
+        cls, data: Dataset, options: OpticsOptions
+    ) -> tuple[Callable[..., Ordering], tuple[int, float]]:
+        if len(data.space) <= options.min_samples:
+            raise UserError(
+                _(
+                    "min_samples is {min_samples}, but there are only {rows} samples. OPTICS "
+                    "needs more samples than that: lower min_samples, or add rows.",
+                    min_samples=options.min_samples,
+                    rows=len(data.space),
+                ),
+                "min_samples",
+            )
+        if options.features and not data.samples.are_distances:
+            _refuse_constants(data)
+        return order_samples, (options.min_samples, options.max_eps or np.inf)
+
+    def _cut(self) -> Ints:
+        if self.options.min_cluster_size > len(self.data.space):
+            raise UserError(
+                _(
+                    "min_cluster_size is {size}, but there are only {rows} samples.",
+                    size=self.options.min_cluster_size,
+                    rows=len(self.data.space),
+                ),
+                "min_cluster_size",
+            )
+        labels, self._stretches = _extract(self.fit, self.options)
+        return labels
+
+    def _notices(self) -> Iterator[str]:
+        rows = len(self.labels)
+        if repeats := np.count_nonzero(self.core_distances == 0):
+            yield _(
+                "{count:,} samples are exact repeats, each standing {min_samples} times or more. "
+                "Repeats count as very dense spots; raise min_samples if they split the clusters.",
+                count=repeats,
+                min_samples=self.options.min_samples,
+            )
+        if self.count and self.noise >= _HEAVY_NOISE * rows:
+            yield _(
+                "{share:.0%} of the samples are noise, so the clusters describe only part of the "
+                "data. The Report's table of eps values shows what other cuts give.",
+                share=self.noise / rows,
+            )
+        if (hidden := len(self._stretches) - self.count) > 1:
+            yield _(
+                "xi found {count} larger clusters around the labelled ones. The labels show only "
+                "the innermost; the Report lists them all.",
+                count=hidden,
+            )
+
+    def _recluster(self, space: Space) -> Ints:
+        options = self.options
+        # Counts of rows shrink with the data, so that the same density is asked for.
+        share = len(space) / len(self.labels)
+        size = options.min_cluster_size and max(2, round(options.min_cluster_size * share))
+        min_samples = max(2, round(options.min_samples * share))
+        ordering = order_samples(space, min_samples, options.max_eps or np.inf)
+        return _extract(ordering, replace(options, min_cluster_size=size))[0]
+
+    def _rows_to_draw(self, usual: int) -> int:
+        return usual if usual > self.options.min_samples else 0
+
+    def _slowness(self) -> float:
+        return 2
+
+
+def _extract(ordering: Ordering, options: OpticsOptions) -> tuple[Ints, list[tuple[int, int]]]:
+    """The labels, and for xi the first and last position of each cluster at any depth."""
+    if options.cluster_method == "xi":
+        size = options.min_cluster_size or ordering.min_samples
+        labels, stretches = optics_cuts.cut_by_xi(ordering, options.xi, size)
+        return labels, [(int(first), int(last)) for first, last in stretches]
+    if options.cluster_method == "dbscan" and options.eps:
+        return optics_cuts.cut_at_eps(ordering, options.eps), []
+    return valleys.persistent_valleys(ordering, options.min_cluster_size), []
+
+
+def _refuse_constants(data: Dataset) -> None:
+    # A column that only became constant when rows were skipped was not picked as one.
+    picked = [column.name for column in constant_features(data) if is_constant(column.values)]
+    if picked:
+        raise UserError(
+            _(
+                "These features have the same value in every row: {names}. Leave them out.",
+                names=listed(picked),
+            ),
+            "features",
+        )

@@ -1,0 +1,120 @@
+"""Labelled items and what can be said of them, wherever the labels came from."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from pyfuncs import progress
+from pyfuncs.analysis.dataset import Dataset
+from pyfuncs.arrays import Floats, Ints
+from pyfuncs.language import _
+from pyfuncs.methods import groups as grouped
+from pyfuncs.methods import scores
+from pyfuncs.tables.table import Column, Role, Table
+
+NOISE = -1
+Label = int | float | str
+
+
+class Grouping:
+    """`groups` gives each item's position in `ids`, or NOISE. Scores are computed when used."""
+
+    def __init__(self, data: Dataset, groups: Ints, ids: Sequence[Label]) -> None:
+        self.data = data
+        self.groups = groups
+        self.ids = ids
+        self.count = len(ids)
+
+    @property
+    def table(self) -> Table:
+        return self.data.table
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.data.names
+
+    @property
+    def rows(self) -> Ints:
+        return self.data.rows
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.groups + 1, minlength=self.count + 1)[1:]
+
+    @property
+    def noise(self) -> int:
+        return len(self.groups) - int(self.sizes.sum())
+
+    def largest(self, most: int) -> Ints:
+        """The positions of the `most` largest groups, in their own order."""
+        return np.sort(np.argsort(-self.sizes, kind="stable")[:most])
+
+    @cached_property
+    def members(self) -> list[Ints]:
+        return grouped.members(self.groups, self.count)
+
+    def mean_of(self, values: Floats) -> Floats:
+        return grouped.means(values, self.groups, self.count)
+
+    @cached_property
+    def silhouettes(self) -> scores.Silhouettes:
+        with progress.stage(_("Scoring the clusters")):
+            return scores.silhouettes(self.data.space, self.groups)
+
+    @property
+    def silhouette(self) -> float:
+        """The mean over the rows that are not noise; NaN where it is undefined."""
+        return self.silhouettes.mean.value
+
+    @cached_property
+    def sums_of_squares(self) -> Floats:
+        return grouped.sums_of_squares(self.data.space.points, self.groups, self.count)
+
+    @property
+    def explained_variance(self) -> float:
+        return scores.explained_variance(*self.clustered_points())
+
+    def clustered_points(self) -> tuple[Floats, Ints]:
+        clustered = self.groups != NOISE
+        return self.data.space.points[clustered], self.groups[clustered]
+
+    @cached_property
+    def typical(self) -> Ints:
+        """Each group's item nearest its centre; its medoid where there are no centres."""
+        if self.data.space.has_means:
+            return grouped.nearest_to_centres(self.data.space.points, self.groups, self.count)
+        return grouped.medoids(self.data.space, self.groups, self.count)
+
+    def values_of(self, column: Column) -> Floats:
+        """A column in its own units, one value per item, with a feature's blanks as filled in."""
+        if column.role is Role.FEATURE:
+            return self.data.samples.values[:, self.data.features.index(column)]
+        return column.values[self.data.samples.kept]
+
+    @property
+    def variables(self) -> tuple[Column, ...]:
+        """The columns that say something about the items: features, then describe-only ones."""
+        if self.data.of_columns:
+            return ()
+        features = self.data.features if self.data.has_features else ()
+        return features + self.table.with_role(Role.DESCRIBE)
+
+    @cached_property
+    def comparisons(self) -> dict[Column, grouped.Comparison]:
+        return {
+            column: grouped.compare(self.values_of(column), self.groups, self.count)
+            for column in self.variables
+            if column.is_numeric
+        }
+
+    @cached_property
+    def contrasts(self) -> dict[Column, Floats]:
+        """How far each group's mean lies from the mean of all rows, in standard deviations."""
+        found = {}
+        for column, comparison in self.comparisons.items():
+            values = self.values_of(column)
+            whole = grouped.compare(values, np.zeros(len(values), np.intp), 1)
+            if whole.sd > abs(whole.mean) * 1e-14:
+                found[column] = (comparison.means - whole.mean) / whole.sd
+        return found

@@ -1,0 +1,227 @@
+"""Hierarchical clustering: the tree, one cut of it, and what the user should know about both."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pyfuncs import progress
+from pyfuncs.analysis.clusters import Clusters
+from pyfuncs.analysis.dataset import Dataset
+from pyfuncs.arrays import Floats, Ints
+from pyfuncs.errors import UserError
+from pyfuncs.language import _
+from pyfuncs.methods import choose_k, cuts, scores, trees
+from pyfuncs.methods.diana import divisive_coefficient
+from pyfuncs.methods.groups import sample_rows
+from pyfuncs.methods.space import Space
+from pyfuncs.options import EUCLIDEAN_LINKAGES, HierarchicalOptions
+
+MAX_K = 20
+_COMPARED_LINKAGES = ("ward", "complete", "average", "single")
+_MOST_ROWS_COMPARED, _SAMPLE_COMPARED = 2_500, 1_000
+_MOST_ROWS_RESAMPLED = 4_000
+_LOPSIDED_SHARE = 0.9
+
+
+class Tree:
+    def __init__(self, space: Space, linkage_method: str) -> None:
+        self.space = space
+        self.merges = trees.build_tree(space, linkage_method)
+
+    @cached_property
+    def cophenetic(self) -> scores.Estimate:
+        with progress.stage(_("Scoring the clusters")):
+            return scores.cophenetic_correlation(self.space, self.merges)
+
+    @cached_property
+    def cut_scores(self) -> list[choose_k.CutScores]:
+        with progress.stage(_("Comparing numbers of clusters")):
+            return choose_k.score_cuts(self.space, self.merges, MAX_K)
+
+    @cached_property
+    def suggested_k(self) -> int:
+        return choose_k.suggest_k(self.cut_scores, len(self.space)) if self.cut_scores else 2
+
+    @cached_property
+    def leaf_order(self) -> Ints:
+        return cuts.leaf_order(self.merges)
+
+
+@dataclass(frozen=True, eq=False)
+class LinkageTrial:
+    linkage_method: str
+    cophenetic: float
+    silhouette: float
+    sizes: Ints  # Largest first.
+
+
+class HierarchicalClusters(Clusters[HierarchicalOptions, Tree]):
+    """Clusters are numbered from 1, as SciPy's `fcluster` numbers them."""
+
+    first_label = 1
+
+    @property
+    def linkage(self) -> Floats:
+        """SciPy's linkage matrix."""
+        return self.fit.merges
+
+    @property
+    def cophenetic_correlation(self) -> float:
+        return self.fit.cophenetic.value
+
+    @property
+    def divisive_coefficient(self) -> float:
+        diana = self.options.linkage_method == "diana"
+        return divisive_coefficient(self.linkage) if diana else np.nan
+
+    @property
+    def cut_scores(self) -> list[choose_k.CutScores]:
+        return self.fit.cut_scores
+
+    @property
+    def suggested_k(self) -> int:
+        return self.fit.suggested_k
+
+    @property
+    def asked_k(self) -> int:
+        k = self.options.n_clusters
+        return self.suggested_k if k == "auto" else k
+
+    def labels_for(self, k: int) -> Ints:
+        _check_count(self.data, k, "n_clusters")
+        return cuts.cut_by_count(self.linkage, k).labels
+
+    @cached_property
+    def linkage_trials(self) -> list[LinkageTrial]:
+        """The usual linkages cut into as many clusters as this run; on a sample if large."""
+        space = self.data.space
+        if len(space) > _MOST_ROWS_COMPARED:
+            space = space.subset(sample_rows(len(space), _SAMPLE_COMPARED))
+        if not 2 <= self.count < len(space):
+            return []
+        euclidean = space.metric in ("euclidean", "precomputed")
+        usual = [m for m in _COMPARED_LINKAGES if euclidean or m not in EUCLIDEAN_LINKAGES]
+        methods = list(dict.fromkeys([self.options.linkage_method, *usual]))
+        trials = []
+        with progress.stage(_("Comparing linkages")):
+            for done, method in enumerate(methods):
+                with progress.part(done / len(methods), (done + 1) / len(methods)):
+                    trials.append(self._try_linkage(space, method))
+        return trials
+
+    def _try_linkage(self, space: Space, method: str) -> LinkageTrial:
+        own = space is self.data.space and method == self.options.linkage_method
+        merges = self.linkage if own else trees.build_tree(space, method)
+        labels = cuts.cut_by_count(merges, self.count).labels
+        return LinkageTrial(
+            method,
+            scores.cophenetic_correlation(space, merges).value,
+            scores.silhouettes(space, labels).mean.value,
+            np.sort(np.bincount(labels)[1:])[::-1],
+        )
+
+    @classmethod
+    def _plan(cls, data: Dataset, options: HierarchicalOptions) -> tuple[type[Tree], tuple[str]]:
+        _check_counts(data, options)
+        return Tree, (options.linkage_method,)
+
+    def _cut(self) -> Ints:
+        _check_counts(self.data, self.options)
+        if self.options.criterion == "distance":
+            self.cut = cuts.cut_by_height(self.linkage, self.options.distance_threshold)
+        else:
+            self.cut = cuts.cut_by_count(self.linkage, self.asked_k)
+        return self.cut.labels
+
+    def _notices(self) -> Iterator[str]:
+        options, linkage = self.options, self.options.label_of("linkage_method")
+        if self.data.samples.are_distances:
+            if options.linkage_method in EUCLIDEAN_LINKAGES:
+                yield _(
+                    "{linkage} linkage treats these distances as straight-line (Euclidean) ones. "
+                    "If they are not, average linkage is the safer choice.",
+                    linkage=linkage,
+                )
+        elif options.metric != options.metric_used:
+            yield _(
+                "{linkage} linkage is defined for Euclidean distance, so the metric was switched "
+                "from {metric} to euclidean.",
+                linkage=linkage,
+                metric=options.metric,
+            )
+        yield from self._cut_notices()
+        if (np.diff(self.linkage[:, 2]) < -1e-12 * self.linkage[1:, 2]).any():
+            yield _(
+                "Some merges are lower than earlier ones (inversions), as centroid and median "
+                "linkage allow. A group counts as formed at the highest merge inside it."
+            )
+        if trees.ties_may_differ(self.data.space, options.linkage_method):
+            yield _(
+                "In a table this large, merges at tied distances may be made in another order "
+                "than in SciPy. The order is equally valid, and the same on every run."
+            )
+
+    def _cut_notices(self) -> Iterator[str]:
+        rows = len(self.labels)
+        if self.options.criterion == "distance":
+            if self.count in (1, rows):
+                yield _(
+                    "The threshold {threshold:g} lies outside the merge heights, which run from "
+                    "{lowest:.4g} to {highest:.4g}. Choose one between them.",
+                    threshold=self.options.distance_threshold,
+                    lowest=self.linkage[:, 2].min(),
+                    highest=self.linkage[:, 2].max(),
+                )
+        elif self.count < self.asked_k:
+            yield _(
+                "{asked} clusters were asked for, but identical rows are never split, so there "
+                "are only {count}.",
+                asked=self.asked_k,
+                count=self.count,
+            )
+        elif self.cut.tied:
+            yield _(
+                "There is a tie at the cut: several merges have the same height. The last ones "
+                "were undone to reach {count} clusters; another choice would fit equally well.",
+                count=self.count,
+            )
+        if self.count > 1 and rows >= 20 and self.sizes.max() > _LOPSIDED_SHARE * rows:
+            yield _(
+                "One cluster holds {size:,} of the {rows:,} samples; the others may be no more "
+                "than outliers. See ChooseK for other numbers of clusters and other linkages.",
+                size=self.sizes.max(),
+                rows=rows,
+            )
+
+    def _recluster(self, space: Space) -> Ints:
+        merges = trees.build_tree(space, self.options.linkage_method)
+        return cuts.cut_by_count(merges, self.count).labels
+
+    def _rows_to_draw(self, usual: int) -> int:
+        drawn = min(usual, _MOST_ROWS_RESAMPLED)
+        return drawn if 1 < self.count < drawn else 0
+
+    def _slowness(self) -> float:
+        return 20 if self.options.linkage_method == "diana" else 1
+
+
+def _check_counts(data: Dataset, options: HierarchicalOptions) -> None:
+    if options.criterion == "maxclust" and options.n_clusters != "auto":
+        _check_count(data, options.n_clusters, "n_clusters")
+    _check_count(data, max(options.solutions, default=2), "solutions")
+
+
+def _check_count(data: Dataset, k: int, option: str) -> None:
+    if k > len(data.space):
+        raise UserError(
+            _(
+                "{option} asks for {k} clusters, but there are only {rows} samples. Choose a "
+                "number from 2 to {rows}.",
+                option=option,
+                k=k,
+                rows=len(data.space),
+            ),
+            option,
+        )
