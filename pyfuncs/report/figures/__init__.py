@@ -1,0 +1,1 @@
+"""Figures fit to print. Importing this package imports Matplotlib."""
