@@ -1,0 +1,3 @@
+from pyfuncs.cli import main
+
+main()

@@ -1,0 +1,150 @@
+"""The `xlcluster` command."""
+
+import inspect
+import io
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import pyfuncs
+from pyfuncs.language import _, speaking
+from pyfuncs.option_kinds import OneOf, as_text
+from pyfuncs.options import OPTIONS_OF, Options
+from pyfuncs.terminal import FAILURE, one_message, progress_bar, say, show_run
+
+_RESULTS = Path("results")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A redirected Windows console has a code page that cannot hold every name.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # Typer would treat *, ~ and %NAME% in a column's name as a Unix shell does.
+    command_line()(prog_name="xlcluster", windows_expand_args=False)
+
+
+def command_line() -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
+    app.callback(help=_("Hierarchical clustering and OPTICS, in Excel or on a file."))(_start)
+    commands: dict[str, tuple[Callable[..., None], str]] = {
+        "demo": (_demo, _("Run both methods on built-in sample data.")),
+        "hierarchical": (_method("hierarchical"), _("Hierarchical clustering of a file.")),
+        "optics": (_method("optics"), _("OPTICS density clustering of a file.")),
+        "install": (_install, _("Put the add-in where Excel loads it.")),
+        "uninstall": (_uninstall, _("Take the add-in out of Excel.")),
+        "doctor": (_doctor, _("Check the installation and print a report.")),
+        "build-addin": (_build_addin, _("Write xlcluster.xlam and workbook_template.xlsm.")),
+    }
+    for name, (command, help) in commands.items():
+        app.command(name, help=help)(one_message()(command))
+    return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"xlcluster {pyfuncs.__version__}")
+        raise typer.Exit
+
+
+def _start(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version)] = False,
+) -> None:
+    pass
+
+
+def _method(method: str) -> Callable[..., None]:
+    """A command with one flag for each of the method's options."""
+    kind = OPTIONS_OF[method]
+
+    def command(file: Path, out: Path | None, **given: Any) -> None:
+        language = given["language"] and kind.read_one("language", given["language"])
+        with speaking(language), one_message():
+            _run(method, file, out, given)
+
+    def flag(name: str, help: str, metavar: str, holds: type = str) -> inspect.Parameter:
+        option = typer.Option("--" + name.replace("_", "-"), help=help, metavar=metavar)
+        annotation = Annotated[holds | None, option]  # type: ignore[valid-type]
+        return inspect.Parameter(name, keyword, default=None, annotation=annotation)
+
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    file = typer.Argument(help=".xlsx, .xlsm, .xls, .csv, .txt", readable=False)
+    parameters = [
+        inspect.Parameter("file", keyword, annotation=Annotated[Path, file]),
+        flag("out", _("The results folder. Default: a new one in results."), "DIR", Path),
+        flag("sheet", _("The sheet to read."), "NAME"),
+        flag("range", _("The cells to read, such as A1:D50."), "CELLS"),
+        *(flag(name, _help(kind, name), "VALUE") for name in kind.catalogue()),
+    ]
+    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    return command
+
+
+def _help(kind: type[Options], name: str) -> str:
+    option, default = kind.catalogue()[name], as_text(getattr(kind, name))
+    choices = option.kind.choices if isinstance(option.kind, OneOf) else ()
+    parts = [_(option.help), ", ".join(choice.value for choice in choices)]
+    if default.strip('"') and name != "language":
+        parts.append(_("[default: {value}]", value=default))
+    return " ".join(filter(None, parts))
+
+
+def _run(method: str, data: object, out: Path | None, given: dict[str, Any]) -> None:
+    from pyfuncs.report.book import build_report
+    from pyfuncs.report.folder import check_free, new_folder, save_book
+
+    folder = out or new_folder(_RESULTS, method)
+    check_free(folder, method)
+    with progress_bar():
+        book = build_report(getattr(pyfuncs, method)(data, **given), with_svg=True)
+        save_book(book, folder)
+    show_run(book, folder)
+
+
+def _demo(
+    out: Annotated[Path | None, typer.Option(metavar="DIR")] = None,
+    language: Annotated[str | None, typer.Option(metavar="en|zh")] = None,
+) -> None:
+    from pyfuncs.report.folder import new_folder
+    from pyfuncs.sample_data import CREDIT, sample_rows
+    from pyfuncs.tables.grid import Grid, Source
+
+    with speaking(language and Options.read_one("language", language)):
+        grid = Grid.from_rows(sample_rows(), source=Source(sheet="Iris"))
+        folder = out or new_folder(_RESULTS, "demo")
+        say(_(CREDIT))
+        for method in OPTIONS_OF:
+            say(f"\n== {method} ==")
+            _run(method, grid, folder / method, {})
+
+
+def _install() -> None:
+    from pyfuncs.excel.install import install
+
+    say(install())
+
+
+def _uninstall() -> None:
+    from pyfuncs.excel.install import uninstall
+
+    say(uninstall())
+
+
+def _doctor() -> None:
+    from pyfuncs.excel.doctor import examine
+
+    diagnosis = examine()
+    say(diagnosis.text)
+    if not diagnosis.healthy:
+        sys.exit(FAILURE)
+
+
+def _build_addin(out: Annotated[Path, typer.Option(metavar="DIR")]) -> None:
+    from pyfuncs.excel.build import build_addin
+
+    for path in build_addin(out):
+        say(str(path))

@@ -1,0 +1,14 @@
+"""The worksheet functions, from cells to cells. Nothing here knows of xlwings."""
+
+from pyfuncs.formulas import fitting, labelled
+from pyfuncs.formulas.catalogue import Argument, Function, Rows, describe
+from pyfuncs.tables.grid import Cell, Grid
+
+__all__ = ["FUNCTIONS", "Argument", "Function", "evaluate"]
+
+FUNCTIONS: dict[str, Function] = describe({**fitting.HELP, **labelled.HELP})
+
+
+def evaluate(name: str, arguments: list[Grid | Cell]) -> Rows:
+    """A range or array arrives as a Grid, and an omitted argument as None."""
+    return FUNCTIONS[name].call(arguments)
