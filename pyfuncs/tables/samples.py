@@ -15,10 +15,7 @@ _CELLS_SHOWN = 8
 
 
 def read_samples(grid: Grid, options: Options) -> Samples:
-    return samples_of(read_table(grid, options), options)
-
-
-def samples_of(table: Table, options: Options) -> Samples:
+    table = read_table(grid, options)
     kept = np.arange(len(table.rows))
     if table.distances is not None:
         return Samples(table, kept, table.distances, True, table.notices)
@@ -38,7 +35,7 @@ def samples_of(table: Table, options: Options) -> Samples:
         raise UserError(message, "missing")
     # A row with no value at all has nothing to be compared by.
     skips = options.missing == "skip" and options.metric != "gower"
-    skipped = gaps.any(axis=1) if skips else gaps.all(axis=1)
+    skipped = gaps.sum(axis=1) >= (1 if skips else len(features))
     kept = kept[~skipped]
     if len(kept) < min(2, len(skipped)):
         message = _(

@@ -47,6 +47,11 @@ class Table:
     notices: tuple[str, ...]  # The grid's included.
     distances: Floats | None = None  # The full square matrix, if the table is one of distances.
 
+    @property
+    def is_headed(self) -> bool:
+        """Whether the columns' names are the user's own."""
+        return bool(self.header_rows) or any(self.grid.headings or ())
+
     def with_role(self, role: Role) -> tuple[Column, ...]:
         return tuple(column for column in self.columns if column.role is role)
 
@@ -54,10 +59,8 @@ class Table:
         """Changes when a data cell or the order of the rows does, but not with formats or roles."""
         digest = hashlib.sha256()
         for column in self.columns:
-            # Excel keeps 15 digits, so a copy in a sheet may differ in the last bits.
-            fractions, exponents = np.frexp(np.nan_to_num(column.values))
-            digest.update((fractions.astype("<f4") + 0).tobytes())
-            digest.update(exponents.astype("<i4").tobytes() + np.isnan(column.values).tobytes())
+            values = np.nan_to_num(column.values, nan=np.inf) + 0.0  # One NaN, and one zero.
+            digest.update(values.astype("<f8").tobytes())
             digest.update(ascii(column.categories).encode())
         return digest.hexdigest()[:16]
 

@@ -34,12 +34,15 @@ _SIGNS = str.maketrans("−–‐‑—’", "-----'", "\u200b\u200e\u200f\ufeff
 # The whole part is plain, or grouped in threes (in India, twos and then three).
 _DIGITS = {
     point: re.compile(
-        rf"([0-9]*|[1-9][0-9]{{0,2}}(?:[{group}' ][0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}})"
-        rf"(?:[{point}]([0-9]*))?"
+        rf"([0-9]*|[1-9][0-9]{{0,2}}(?:[{group}' ][0-9]{{3}})+"
+        rf"|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}})(?:[{point}]([0-9]*))?"
     )
     for point, group in (".,", ",.")
 }
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)\.?"
+)
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m|z|utc|[-+]\d\d:?\d\d)?"
 _YEAR_FIRST = re.compile(r"([12]\d{3})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?")
 _DATE = re.compile(

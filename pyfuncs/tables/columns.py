@@ -1,0 +1,199 @@
+"""What a column holds, judged from all its cells: numbers, dates or text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from pyfuncs.arrays import Floats, Ints
+from pyfuncs.language import _
+from pyfuncs.tables.addresses import cell_address, column_letters
+from pyfuncs.tables.grid import Cell
+from pyfuncs.tables.scan import Scan
+from pyfuncs.tables.values import Kind, plain, read_number
+
+
+class Content(Enum):
+    EMPTY = auto()
+    NUMBERS = auto()
+    CODES = auto()  # Digits that are not an amount: 007, or more than a number can hold.
+    BOOLEANS = auto()
+    DATES = auto()
+    TEXT = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    content: Content
+    typed: Sequence[Cell] | Floats  # As the cells stood.
+    cells: Sequence[Cell] | Floats  # With the numbers among them as numbers.
+    values: Floats
+    categories: tuple[str, ...] | None = None
+    doubt: str = ""  # To be said if the column matters.
+    refusal: str = ""  # Why the column cannot be a feature.
+
+
+def read_columns(scan: Scan, rows: Ints, columns: Ints) -> list[Contents]:
+    typed = [scan.cells(rows, column) for column in columns]
+    kinds = [scan.kinds[rows, column] for column in columns]
+    written = [_written_numbers(*pair) for pair in zip(typed, kinds, strict=True)]
+    points = [_decimal_mark(texts) for texts in written]
+    shared = set(points) - {None}
+    table_point = shared.pop() if len(shared) == 1 else None
+    return [
+        _read_column(scan, rows, column, typed[i], written[i], points[i] or table_point)
+        for i, column in enumerate(columns)
+    ]
+
+
+def _written_numbers(cells: Sequence[Cell] | Floats, kinds: np.ndarray) -> dict[int, str]:
+    """The numbers that were typed as text, by position."""
+    if isinstance(cells, np.ndarray) or str not in set(map(type, cells)):
+        return {}
+    places = np.flatnonzero(kinds == Kind.NUMBER).tolist()
+    return {place: cell for place in places if isinstance(cell := cells[place], str)}
+
+
+def _decimal_mark(written: dict[int, str]) -> str | None:
+    """The mark shown by the first number that can be read in one way only."""
+    for text in written.values():
+        if not text.isdigit():
+            fitting = [point for point in ".," if read_number(plain(text), point) is not None]
+            if len(fitting) == 1:
+                return fitting[0]
+    return None
+
+
+def _read_column(
+    scan: Scan,
+    rows: Ints,
+    column: int,
+    typed: Sequence[Cell] | Floats,
+    written: dict[int, str],
+    point: str | None,
+) -> Contents:
+    kinds, values = scan.kinds[rows, column], scan.values[rows, column]
+    counts = np.bincount(kinds, minlength=len(Kind))
+    if not counts[Kind.TEXT :].any():
+        return Contents(Content.EMPTY, typed, typed, values)
+    kind = max((Kind.NUMBER, Kind.BOOLEAN, Kind.DATE), key=lambda kind: counts[kind])
+    fits = kinds == Kind.DATE if kind == Kind.DATE else kinds >= Kind.NUMBER
+    misfits = np.flatnonzero((kinds >= Kind.TEXT) & ~fits)
+    # A few odd cells, or one word many times, are missing values among numbers.
+    has_few_misfits = fits.sum() > len(misfits) and (
+        len(set(scan.texts(rows[misfits], column))) <= max(2, fits.sum() / 8)
+    )
+    if not has_few_misfits:
+        doubt = _mixture_doubt(scan, rows, column, misfits) if kind == Kind.NUMBER else ""
+        doubt = doubt if fits.sum() >= len(misfits) else ""
+        return Contents(Content.TEXT, typed, typed, *_coded(scan, rows, column), doubt=doubt)
+    values[misfits] = np.nan
+    if kind == Kind.DATE:
+        if np.isnan(values[fits]).any():
+            return Contents(Content.DATES, typed, typed, *_coded(scan, rows, column))
+        return Contents(Content.DATES, typed, typed, values)
+    if kind == Kind.BOOLEAN:
+        return Contents(Content.BOOLEANS, typed, typed, values)
+    if not written:
+        return Contents(Content.NUMBERS, typed, typed, values)
+    if _are_codes(list(written.values())):
+        return Contents(Content.CODES, typed, typed, values)
+
+    doubt = refusal = ""
+    if point == ",":
+        for place, text in written.items():
+            if (number := read_number(plain(text), point)) is not None:
+                values[place] = number
+    elif point is None:
+        doubt, refusal = _mark_doubt(scan, rows, column, written, values)
+    return Contents(
+        Content.NUMBERS, typed, _as_numbers(typed, kinds, values), values, None, doubt, refusal
+    )
+
+
+def _as_numbers(
+    typed: Sequence[Cell] | Floats, kinds: np.ndarray, values: Floats
+) -> Sequence[Cell] | Floats:
+    others = np.flatnonzero(np.isnan(values) & (kinds != Kind.BLANK))
+    if not len(others):
+        return values
+    cells: list[Cell] = np.where(kinds == Kind.BLANK, None, values).tolist()  # type: ignore[call-overload]
+    for place in others.tolist():
+        cells[place] = typed[place]
+    return cells
+
+
+def _are_codes(texts: list[str]) -> bool:
+    """Whole numbers, of one length if zeros pad them; months and hours have two digits."""
+    if not all(text.strip().isdigit() for text in texts):
+        return False
+    lengths = {len(text.strip()) for text in texts}
+    is_padded = len(lengths) == 1 and min(lengths) > 2 and any(t.strip()[0] == "0" for t in texts)
+    return is_padded or min(lengths) > 15
+
+
+def _coded(scan: Scan, rows: Ints, column: int) -> tuple[Floats, tuple[str, ...]]:
+    """Each text's index among the distinct ones, which ignore case and surrounding spaces."""
+    places = np.flatnonzero(scan.kinds[rows, column] != Kind.BLANK)
+    values = np.full(len(rows), np.nan)
+    categories: dict[str, tuple[int, str]] = {}
+    is_missing = (scan.kinds[rows[places], column] == Kind.MISSING).tolist()
+    values[places] = [
+        np.nan
+        if missing and not is_answer(text)
+        else categories.setdefault(category_key(text), (len(categories), text.strip()))[0]
+        for text, missing in zip(scan.texts(rows[places], column), is_missing, strict=True)
+    ]
+    return values, tuple(text for _index, text in categories.values())
+
+
+def category_key(text: str) -> str:
+    return text.strip().casefold()
+
+
+def is_answer(placeholder: str) -> bool:
+    """Among numbers these mean "no value"; among words they are an answer like any other."""
+    return category_key(placeholder) in ("none", "nil", "无")
+
+
+def _mixture_doubt(scan: Scan, rows: Ints, column: int, misfits: Ints) -> str:
+    if not len(misfits):
+        return ""
+    row = rows[misfits[0]]
+    return _(
+        'Column {letter} mixes numbers with text, such as "{text}" in {cell}, so it was read as '
+        "text.",
+        letter=column_letters(scan.grid.columns[column]),
+        text=scan.text(row, column)[:40],
+        cell=cell_address(scan.grid.rows[row], scan.grid.columns[column]),
+    )
+
+
+def _mark_doubt(
+    scan: Scan, rows: Ints, column: int, written: dict[int, str], values: Floats
+) -> tuple[str, str]:
+    """A notice and a refusal, for numbers like 1,234 where nothing shows the decimal mark."""
+    marked = [place for place, text in written.items() if "." in text or "," in text]
+    if not marked:
+        return "", ""
+    text = written[marked[0]].strip()
+    cell = cell_address(scan.grid.rows[rows[marked[0]]], scan.grid.columns[column])
+    if "," in text:
+        doubt = _(
+            'The comma in numbers like "{text}" ({cell}) was read as a thousands separator.',
+            text=text,
+            cell=cell,
+        )
+        return doubt, ""
+    others = np.abs(np.delete(values, marked))
+    others = others[others > 0]
+    # 987 beside 1.234 hints at thousands; 2 beside 1.234 does not.
+    if not len(others) or others.min() < 10 * np.abs(values[marked]).min():
+        return "", ""
+    return "", _(
+        '"{text}" in {cell} may have a decimal point or a thousands separator. Remove the '
+        "thousands separators from that column, or if it is a decimal, write it as {text}0.",
+        text=text,
+        cell=cell,
+    )

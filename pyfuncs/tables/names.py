@@ -1,0 +1,29 @@
+"""The names of a table's rows."""
+
+from collections.abc import Sequence
+from typing import overload
+
+from pyfuncs.language import _
+
+
+class RowNames(Sequence[str]):
+    """The typed names, and "Sample 7" for a row that has none, made only when it is asked for."""
+
+    def __init__(self, count: int, typed: Sequence[str] | None = None) -> None:
+        self._places = range(count)
+        self._typed = typed
+        self._default = _("Sample {number}")
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return [self[place] for place in self._places[index]]
+        place = self._places[index]
+        typed = self._typed[place].strip() if self._typed else ""
+        return typed or self._default.format(number=place + 1)

@@ -1,0 +1,121 @@
+"""Reading rows that are to be placed into existing clusters, as the training rows were read."""
+
+import numpy as np
+
+from pyfuncs.arrays import Floats, Ints
+from pyfuncs.errors import UserError
+from pyfuncs.language import _, listed
+from pyfuncs.option_kinds import folded
+from pyfuncs.tables.columns import category_key, is_answer, read_columns
+from pyfuncs.tables.grid import Grid
+from pyfuncs.tables.header import headings, unique_names
+from pyfuncs.tables.reading import grid_rows
+from pyfuncs.tables.scan import Scan, scan_grid
+from pyfuncs.tables.table import Column, Role, Table
+from pyfuncs.tables.totals import find_totals
+from pyfuncs.tables.values import Kind
+
+_HEADER_DEPTH = 12  # Titles may stand above it.
+
+
+def read_new_rows(grid: Grid, training: Table) -> tuple[Ints, Floats, tuple[int, ...]]:
+    """The sheet's row numbers, their features (NaN where missing), and the header's rows.
+
+    One row is enough, and no role is guessed: the training table says what the features are.
+    """
+    scan = scan_grid(grid)
+    features = training.with_role(Role.FEATURE)
+    header, names = _header(scan, training)
+    columns = _by_name(names, features) if names else _by_position(scan, training)
+    rows = np.flatnonzero(scan.kinds.any(axis=1))
+    rows = rows[rows >= header.stop]
+    if not len(rows):
+        raise UserError(_("The new data has no rows."))
+    if len(rows) > 2:
+        rows = rows[~find_totals(scan, rows, np.arange(len(grid.columns)))[0]]
+    values = np.empty((len(rows), len(features)))
+    for place, contents in enumerate(read_columns(scan, rows, np.array(columns))):
+        column, categories = columns[place], features[place].categories
+        if categories is not None:
+            values[:, place] = _codes(scan, rows, column, categories)
+        elif contents.refusal:
+            raise UserError(contents.refusal)
+        else:
+            is_read = contents.categories is None
+            values[:, place] = contents.values if is_read else scan.values[rows, column]
+    return grid_rows(grid)[rows], values, tuple(grid.rows[row] for row in header)
+
+
+def _header(scan: Scan, training: Table) -> tuple[range, list[str]]:
+    """The rows that name most of the training table's columns, and the names."""
+    if scan.grid.headings is not None:
+        is_named = any(scan.grid.headings)
+        return range(0), unique_names(scan.grid.headings) if is_named else []
+    known = {folded(column.name) for column in training.with_role(Role.FEATURE)}
+    columns = range(len(scan.grid.columns))
+    is_data = (scan.kinds == Kind.NUMBER).any(axis=0)
+    best: tuple[range, list[str]] = range(0), []
+    most = 0
+    for depth in dict.fromkeys((len(training.header_rows) or 1, 1)):
+        for top in range(min(_HEADER_DEPTH, len(scan.kinds) - depth + 1)):
+            rows = range(top, top + depth)
+            texts = headings(scan, rows, columns, is_data)
+            names = unique_names(texts)
+            found = known & {folded(name) for name, text in zip(names, texts, strict=True) if text}
+            has_numbers = (scan.kinds[rows] == Kind.NUMBER).any(axis=1)
+            # A number can equal a heading such as 2023 by chance.
+            if has_numbers.any() and (found != known or has_numbers.sum() > 1):
+                continue
+            if len(found) > most:
+                best, most = (rows, names), len(found)
+    has_words = (
+        len(scan.kinds) > 1 and is_data.any() and (scan.kinds[0, is_data] == Kind.TEXT).all()
+    )
+    if has_words and not most:
+        return range(1), headings(scan, [0], columns, is_data) if training.is_headed else []
+    return best
+
+
+def _by_name(names: list[str], features: tuple[Column, ...]) -> list[int]:
+    places = {folded(name): place for place, name in reversed(list(enumerate(names)))}
+    absent = [column.name for column in features if folded(column.name) not in places]
+    if absent:
+        raise UserError(
+            _(
+                "The new data lacks these columns: {list}. Head its columns as in the original "
+                "data.",
+                list=listed(absent),
+            )
+        )
+    exact = {name: place for place, name in enumerate(names)}
+    return [exact.get(column.name, places[folded(column.name)]) for column in features]
+
+
+def _by_position(scan: Scan, training: Table) -> list[int]:
+    """The columns are laid out like the original's range or table, or are its features alone."""
+    features = [column.number for column in training.with_role(Role.FEATURE)]
+    table = [column.number for column in training.columns]
+    unnamed = [column.number for column in training.columns if column.role is not Role.NAME]
+    for numbers in list(training.grid.columns), table, features, unnamed:
+        if len(numbers) == len(scan.grid.columns):
+            places = {number: place for place, number in enumerate(numbers)}
+            return [places[number] for number in features]
+    raise UserError(
+        _(
+            "The new data has {found} columns and no header, but the original has {columns}, "
+            "of which {features} are features. Give it the same columns, or a header row.",
+            found=len(scan.grid.columns),
+            columns=len(table),
+            features=len(features),
+        )
+    )
+
+
+def _codes(scan: Scan, rows: Ints, column: int, categories: tuple[str, ...]) -> list[float]:
+    codes = {category_key(text): code for code, text in enumerate(categories)}
+    return [
+        codes.setdefault(category_key(text), len(codes))
+        if kind >= Kind.TEXT or is_answer(text)
+        else np.nan
+        for text, kind in zip(scan.texts(rows, column), scan.kinds[rows, column], strict=True)
+    ]
