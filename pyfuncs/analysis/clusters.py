@@ -14,7 +14,7 @@ from pyfuncs.analysis.grouping import NOISE, Grouping
 from pyfuncs.arrays import Ints
 from pyfuncs.errors import UserError
 from pyfuncs.language import _, listed, speaking
-from pyfuncs.methods.limits import TooLarge
+from pyfuncs.methods.limits import OutOfRange, TooLarge
 from pyfuncs.methods.space import Space
 from pyfuncs.methods.stability import SHARE_DRAWN, Stability, resample
 from pyfuncs.options import Options
@@ -42,7 +42,7 @@ class Clusters(Grouping, Generic[MethodOptions, Fit]):
 
     @classmethod
     def of(cls, grid: Grid, options: MethodOptions, cache: FitCache | None = None) -> Self:
-        with speaking(options.language), refusing_too_large():
+        with speaking(options.language), explaining_limits():
             with progress.stage(_("Reading the table")):
                 data = prepare(grid, options, options.metric_used)
             build, settings = cls._plan(data, options)
@@ -132,9 +132,12 @@ AnyClusters = Clusters[Any, Any]
 
 
 @contextmanager
-def refusing_too_large() -> Iterator[None]:
+def explaining_limits() -> Iterator[None]:
     try:
         yield
+    except OutOfRange:
+        message = _("The distances are too large or too small to write down. Use z-scores.")
+        raise UserError(message, "normalize") from None
     except TooLarge as refusal:
         if refusal.cause == "memory":
             problem = _("With these options, this computer's free memory holds {rows:,} rows.")

@@ -27,7 +27,7 @@ _LOPSIDED_SHARE = 0.9
 
 class Tree:
     def __init__(self, space: Space, linkage_method: str) -> None:
-        self.space = space
+        self.space, self.linkage_method = space, linkage_method
         self.merges = trees.build_tree(space, linkage_method)
 
     @cached_property
@@ -42,7 +42,7 @@ class Tree:
 
     @cached_property
     def suggested_k(self) -> int:
-        return choose_k.suggest_k(self.cut_scores, len(self.space)) if self.cut_scores else 2
+        return choose_k.suggest_k(self.cut_scores, len(self.space), self.linkage_method)
 
     @cached_property
     def leaf_order(self) -> Ints:

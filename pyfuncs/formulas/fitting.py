@@ -77,7 +77,7 @@ def hclust_choosek(
     most = MAX_K if max_k is None else read_as(Whole(2, _MOST_SCORED), "max_k", max_k)
     tree = _uncut_tree(data, linkage, metric, normalize, options).fit
     scores = tree.cut_scores if most == MAX_K else score_cuts(tree.space, tree.merges, most)
-    return choose_k_table(scores, suggest_k(scores, len(tree.space))).rows()
+    return choose_k_table(scores, suggest_k(scores, len(tree.space), tree.linkage_method)).rows()
 
 
 def optics_labels(

@@ -7,11 +7,11 @@ import numpy as np
 
 from pyfuncs.arrays import Floats
 from pyfuncs.methods.cuts import leaf_layout, monotone_heights, most_clusters
+from pyfuncs.methods.groups import sample_rows
 from pyfuncs.methods.scores import (
     SAMPLE_SIZE,
     ClusterDistances,
     VarianceScores,
-    seeded_sample,
     silhouettes_from_sums,
     variance_scores,
 )
@@ -30,6 +30,7 @@ class CutScores:
     smallest: int
     sample_size: int | None  # Of the silhouette; None where every row was used.
     sizes: tuple[int, ...]  # Largest first.
+    gap_share: float  # The height gap over the height of the first merge undone.
 
 
 def score_cuts(space: Space, tree: Floats, max_k: int = 20) -> list[CutScores]:
@@ -44,7 +45,7 @@ def score_cuts(space: Space, tree: Floats, max_k: int = 20) -> list[CutScores]:
     piece_of = np.empty(rows, np.intp)
     piece_of[order] = np.append(0, is_border.cumsum())
     distances = ClusterDistances(space, np.arange(rows), piece_of)
-    scored = seeded_sample(rows, SAMPLE_SIZE) if distances.sample_size else np.arange(rows)
+    scored = sample_rows(rows, SAMPLE_SIZE) if distances.sample_size else np.arange(rows)
     sums = np.concatenate([block for _, block in distances.sums(scored)])
     # Small pieces are sampled more densely than large ones.
     piece_sizes = np.bincount(piece_of)
@@ -52,7 +53,8 @@ def score_cuts(space: Space, tree: Floats, max_k: int = 20) -> list[CutScores]:
     own_weights = distances.is_counted[scored] * weights[piece_of[scored]]
     sums *= weights
 
-    gaps, found = np.diff(monotone_heights(tree), prepend=0.0), []
+    heights = monotone_heights(tree)
+    gaps, found = np.diff(heights, prepend=0.0), []
     for k in range(2, finest + 1):
         advance(1.0)
         opens_cluster = np.append(True, joins[is_border] >= rows - k)
@@ -70,6 +72,7 @@ def score_cuts(space: Space, tree: Floats, max_k: int = 20) -> list[CutScores]:
                 smallest=int(sizes.min()),
                 sample_size=len(scored) if distances.sample_size else None,
                 sizes=tuple(sorted(sizes.tolist(), reverse=True)),
+                gap_share=float(gaps[1 - k] / heights[1 - k]),
             )
         )
     return found
@@ -80,7 +83,14 @@ def fewest_members(rows: int) -> float:
     return min(rows / 20, math.sqrt(rows))
 
 
-def suggest_k(scores: list[CutScores], rows: int) -> int:
-    """The best silhouette among the cuts that do more than split off outliers, if any does."""
+def suggest_k(scores: list[CutScores], rows: int, linkage: str) -> int:
+    """The best silhouette among the cuts that do more than split off outliers, if any does.
+
+    Ward's heights grow with the size of what merges, so a gap between them is further evidence of
+    real groups. Its fourth root lets it settle close calls only. In other linkages a gap mostly
+    marks an outlier.
+    """
     real = [cut for cut in scores if cut.sizes[1] >= fewest_members(rows)]
-    return max(real or scores, key=lambda cut: cut.silhouette).k if scores else 2
+    power = 0.25 if linkage == "ward" else 0
+    best = max(real or scores, key=lambda cut: cut.silhouette * cut.gap_share**power, default=None)
+    return best.k if best else 2

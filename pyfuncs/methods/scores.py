@@ -8,6 +8,7 @@ import numpy as np
 
 from pyfuncs.arrays import Floats, Ints
 from pyfuncs.methods.cuts import leaf_layout
+from pyfuncs.methods.groups import sample_rows
 from pyfuncs.methods.ruler import Ruler
 from pyfuncs.methods.space import Space
 from pyfuncs.progress import advance
@@ -35,11 +36,6 @@ class VarianceScores(NamedTuple):
     calinski_harabasz: float = np.nan
     davies_bouldin: float = np.nan
     explained_variance: float = np.nan
-
-
-def seeded_sample(count: int, size: int) -> Ints:
-    """`size` of the numbers below `count`, in order, and the same ones every time."""
-    return np.sort(np.random.default_rng(0).choice(count, min(size, count), replace=False))
 
 
 class ClusterDistances:
@@ -90,7 +86,7 @@ def silhouettes(space: Space, labels: Ints) -> Silhouettes:
     distances = ClusterDistances(space, rows, clusters)
     sample_size = distances.sample_size
     if len(rows) * int(distances.counts.sum()) > _MOST_PAIRS:
-        sample_size, scored = SAMPLE_SIZE, seeded_sample(len(rows), SAMPLE_SIZE)
+        sample_size, scored = SAMPLE_SIZE, sample_rows(len(rows), SAMPLE_SIZE)
         rows, clusters = rows[scored], clusters[scored]
     for block, sums in distances.sums(rows):
         per_row[rows[block]] = silhouettes_from_sums(
@@ -106,7 +102,7 @@ def cophenetic_correlation(space: Space, tree: Floats) -> Estimate:
     rows, joins = leaf_layout(tree)
     sample_size = None
     if len(rows) > MOST_ROWS_EXACT:
-        sample_size, places = SAMPLE_SIZE, seeded_sample(len(rows), SAMPLE_SIZE)
+        sample_size, places = SAMPLE_SIZE, sample_rows(len(rows), SAMPLE_SIZE)
         rows, joins = rows[places], np.maximum.reduceat(joins[: places[-1]], places[:-1])
     pairs_by_merge, distance_by_merge, squares = _sums_by_merge(space.rescaled()[0], rows, joins)
 

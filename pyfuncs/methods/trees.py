@@ -6,6 +6,7 @@ from pyfuncs.arrays import Floats, Ints
 from pyfuncs.methods import scans
 from pyfuncs.methods.cuts import cut_by_height
 from pyfuncs.methods.diana import divisive_merges
+from pyfuncs.methods.groups import sample_rows
 from pyfuncs.methods.limits import OutOfRange, require_memory, require_rows
 from pyfuncs.methods.merges import Merges
 from pyfuncs.methods.rounding import TOLERANCE
@@ -46,8 +47,7 @@ def ties_may_differ(space: Space, linkage: str) -> bool:
         return False
     if (space.first_twins() != np.arange(len(space))).any():
         return True
-    rows = np.random.default_rng(0).permutation(len(space))[:_ROWS_PROBED_FOR_TIES]
-    probe, _ = space.subset(rows).rescaled()
+    probe, _ = space.subset(sample_rows(len(space), _ROWS_PROBED_FOR_TIES)).rescaled()
     distances = np.sort(probe.condensed())
     return bool((distances[1:] == distances[:-1]).any())
 

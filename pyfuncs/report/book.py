@@ -7,7 +7,7 @@ from itertools import count
 
 from pyfuncs import progress
 from pyfuncs.analysis import AnyClusters, HierarchicalClusters
-from pyfuncs.analysis.clusters import refusing_too_large
+from pyfuncs.analysis.clusters import explaining_limits
 from pyfuncs.language import _, speaking
 from pyfuncs.report import data_tables
 from pyfuncs.report.account import Account
@@ -58,7 +58,7 @@ def free_suffix(names: Iterable[str], taken: Iterable[str]) -> str:
 
 
 def build_report(clusters: AnyClusters, with_svg: bool = False) -> Book:
-    with speaking(clusters.options.language), refusing_too_large():
+    with speaking(clusters.options.language), explaining_limits():
         check_fits("RawData", len(clusters.table.rows) + 1, len(clusters.table.columns) + 1)
         account: Account = (
             HierarchicalAccount(clusters)

@@ -46,7 +46,7 @@ def save_book(book: Book, folder: Path) -> None:
     with speaking(clusters.options.language), _staged(folder, replace=False) as stage:
         _write_results(book, stage)
         (stage / INPUT).parent.mkdir()
-        save_grid(clusters.table.grid, stage / INPUT)
+        save_grid(clusters.table.grid, stage / INPUT, clusters.options.header)
         (stage / f"repro_{clusters.options.method}.py").write_text(script_text(clusters), "utf-8")
 
 

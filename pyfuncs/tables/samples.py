@@ -15,7 +15,10 @@ _CELLS_SHOWN = 8
 
 
 def read_samples(grid: Grid, options: Options) -> Samples:
-    table = read_table(grid, options)
+    return samples_of(read_table(grid, options), options)
+
+
+def samples_of(table: Table, options: Options) -> Samples:
     kept = np.arange(len(table.rows))
     if table.distances is not None:
         return Samples(table, kept, table.distances, True, table.notices)

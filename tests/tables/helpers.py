@@ -1,0 +1,49 @@
+"""Short ways to type a sheet and read it."""
+
+from pathlib import Path
+
+from pyfuncs.options import HierarchicalOptions
+from pyfuncs.tables.grid import Grid
+from pyfuncs.tables.reading import read_table
+from pyfuncs.tables.samples import read_samples
+from pyfuncs.tables.table import Role
+
+FILES = Path(__file__).parent / "files"
+
+
+def typed(text):
+    """A cell as Excel would take it from the keyboard; an apostrophe keeps it text."""
+    if text.startswith("'"):
+        return text[1:]
+    try:
+        return float(text)
+    except ValueError:
+        return text or None
+
+
+def sheet(text):
+    """Rows end at " / " or a new line, and cells at "|"."""
+    lines = text.strip().replace(" / ", "\n").splitlines()
+    return Grid.from_rows([[typed(cell.strip()) for cell in line.split("|")] for line in lines])
+
+
+def _grid(data):
+    if isinstance(data, list):
+        return Grid.from_rows(data)
+    return sheet(data) if isinstance(data, str) else data
+
+
+def table(data, **options):
+    return read_table(_grid(data), HierarchicalOptions.read(options))
+
+
+def samples(data, **options):
+    return read_samples(_grid(data), HierarchicalOptions.read(options))
+
+
+def features(found):
+    return [column.name for column in found.with_role(Role.FEATURE)]
+
+
+def roles(found):
+    return {column.name: column.role.value for column in found.columns}

@@ -1,0 +1,164 @@
+"""What must hold for every table, tried on generated ones."""
+
+import datetime
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from pyfuncs.errors import UserError
+from pyfuncs.language import speaking
+from pyfuncs.tables.files import read_grid
+from pyfuncs.tables.grid import CellError, Grid
+from pyfuncs.tables.new_rows import read_new_rows
+from pyfuncs.tables.snapshot import save_grid
+from pyfuncs.tables.summary import reading_rows
+from pyfuncs.tables.table import Role
+from tests.tables.helpers import roles, samples
+
+FULL_WIDTH = str.maketrans("0123456789.-", "０１２３４５６７８９．－")
+SPELLINGS = [
+    float,
+    "{:.2f}".format,
+    "${:,.2f}".format,
+    lambda value: f"{value:,.2f} €".translate(str.maketrans(",.", ".,")),
+    lambda value: f"{value * 100:.0f}%",
+    lambda value: f"({-value:,.2f})" if value < 0 else f" {value:,.2f} ",
+    lambda value: f"{value:.2f}".translate(FULL_WIDTH),
+]
+EXTRA_COLUMNS = {
+    "编号": lambda row: 1000.0 + 37 * row,
+    "No.": lambda row: row + 1.0,
+    "Opened": lambda row: datetime.date(2020, 1, 1 + row),
+    "Flat": lambda row: 3.0,
+    "Cluster (2)": lambda row: row % 3 + 1.0,
+    "Kind": lambda row: "ab"[row % 2],
+    "Rare": lambda row: 5.0 if row == 1 else None,
+}
+
+
+@st.composite
+def decorated_tables(draw):
+    """The bare numbers, the rows' names, and a sheet that holds them among other things."""
+    count, width = draw(st.integers(5, 14)), draw(st.integers(2, 4))
+    random = np.random.default_rng(draw(st.integers(0, 10**6)))
+    values = random.integers(-50_000, 900_000, (count, width)) / 100
+    names = [f"店 {row}" for row in range(count)]
+    spellings = [draw(st.sampled_from(SPELLINGS)) for _ in range(width)]
+    extras = draw(st.lists(st.sampled_from(list(EXTRA_COLUMNS)), unique=True, max_size=3))
+
+    def line(name, cells, row=None):
+        others = [None if row is None else EXTRA_COLUMNS[extra](row) for extra in extras]
+        return [name, *cells, *others]
+
+    def spelt(numbers):
+        return [spell(number) for spell, number in zip(spellings, numbers, strict=True)]
+
+    rows = [line(name, spelt(values[row]), row) for row, name in enumerate(names)]
+    if draw(st.booleans()):
+        gap = draw(st.sampled_from([None, "n/a", "-", "oops", CellError("#REF!")]))
+        closed = line("Closed", [*spelt(values[0])[:-1], gap], count)
+        rows.insert(draw(st.integers(0, count)), closed)
+    elif total := draw(st.sampled_from(["", "Total", "合 计", "Grand Total"])):
+        rows.insert(draw(st.sampled_from([0, count])), line(total, spelt(values.sum(axis=0))))
+    if draw(st.booleans()):
+        rows.insert(draw(st.integers(1, count - 2)), [])
+
+    headings = draw(st.sampled_from(["wxyz", "xxxx", [2020.0, 2021.0, 2022.0, 2023.0]]))[:width]
+    header = [[draw(st.sampled_from(["Shop", "地区", None])), *headings, *extras]]
+    if draw(st.booleans()):
+        header.insert(0, [None, "Results"])
+    elif draw(st.booleans()):
+        header.append([None, *["(万元)"] * width])
+    if not extras and draw(st.booleans()):
+        header = []
+    above = draw(st.sampled_from([[], [["Shops"]], [["Shops"], ["单位：万元"], []]]))
+    below = draw(st.sampled_from([[], [["Provisional"]], [[], ["Source: office"], ["* rounded"]]]))
+    margin = [None] * draw(st.integers(0, 2))
+    return values, names, Grid.from_rows([margin + row for row in above + header + rows + below])
+
+
+def clusters(values):
+    scaled = (values - values.mean(axis=0)) / values.std(axis=0)
+    return fcluster(linkage(scaled, "ward"), 3, "maxclust").tolist()
+
+
+def assert_reading_can_be_repeated(grid, **options):
+    """Its own roles as options give the same reading, also on a plain copy and in Chinese."""
+    first = samples(grid, **options)
+    table = first.table
+    named = {role: [column.name for column in table.with_role(role)] for role in Role}
+    options |= {
+        "label_col": next(iter(named[Role.NAME]), None),
+        "features": named[Role.FEATURE],
+        "describe": named[Role.DESCRIBE],
+        "ignore": named[Role.IGNORED],
+    }
+    cells = [[column.name, *column.cells] for column in table.columns]
+    copy = Grid(cells, range(1, len(cells[0]) + 1), range(1, len(cells) + 1))
+    with speaking("zh"):
+        for each, header in (grid, "yes" if table.header_rows else "no"), (copy, "yes"):
+            again = samples(each, header=header, **options)
+            np.testing.assert_equal(again.values, first.values)
+            assert roles(again.table) == roles(table)
+            assert again.table.fingerprint() == table.fingerprint()
+
+
+@settings(max_examples=300)
+@given(decorated_tables())
+def test_decorating_a_table_never_changes_its_clusters(case):
+    values, names, grid = case
+    found = samples(grid)
+    assert found.values.tolist() == values.tolist()
+    assert clusters(found.values) == clusters(values)
+    assert [found.table.names[row] for row in found.kept] == names
+    assert_reading_can_be_repeated(grid)
+
+
+@settings(max_examples=60)
+@given(decorated_tables())
+def test_a_saved_copy_reads_the_same(tmp_path_factory, case):
+    path = tmp_path_factory.getbasetemp() / "copy.json"
+    save_grid(case[2], path)
+    first, again = samples(case[2]), samples(read_grid(path))
+    assert again.values.tolist() == first.values.tolist()
+    assert again.notices == first.notices
+    assert reading_rows(again.table) == reading_rows(first.table)
+
+
+CELLS = st.one_of(
+    st.none(),
+    st.floats(),
+    st.sampled_from([0.0, 1.0, 2.0, 3.0, 2022.0, 2023.0, 1.7e308, -1.7e308, 5e-324]),
+    st.sampled_from(["Total", "合计", "Max", "平均", "ID", "No", "Note:", "n/a", "1,234", "1.234", "(1)"]),
+    st.text(max_size=4),
+    st.one_of(st.booleans(), st.datetimes(), st.times(), st.timedeltas(), st.just(CellError("#N/A"))),
+)  # fmt: skip
+OPTIONS = st.fixed_dictionaries(
+    {},
+    optional={
+        "header": st.sampled_from(["yes", "no"]),
+        "missing": st.sampled_from(["mean", "median", "refuse"]),
+        "metric": st.just("gower"),
+        "data_kind": st.just("distances"),
+        "features": st.sampled_from(["A", "A,B"]),
+    },
+)
+
+
+@settings(max_examples=600)
+@given(st.lists(st.lists(CELLS, max_size=4), max_size=7), OPTIONS)
+def test_any_grid_gives_a_result_or_our_own_error(rows, options):
+    grid = Grid.from_rows(rows)
+    try:
+        found = samples(grid, **options)
+        assert len(found.values) == len(found.kept) > 0
+        assert not np.isinf(found.values).any()
+        assert options.get("metric") == "gower" or not np.isnan(found.values).any()
+        assert len(found.table.names) == len(found.table.rows)
+        assert reading_rows(found.table)
+        numbers, values, _header = read_new_rows(grid, found.table)
+        assert len(numbers) == len(values)
+    except UserError as error:
+        assert str(error)
