@@ -28,6 +28,10 @@ class Block(NamedTuple):
         return (self.top, self.left) == (self.bottom, self.right)
 
     @property
+    def first(self) -> "Block":
+        return cell(self.top, self.left)
+
+    @property
     def address(self) -> str:
         return cell_address(self.top, self.left) if self.is_cell else range_address(*self)
 

@@ -29,6 +29,7 @@ ERROR_CODES = {
     2050: "#CALC!",
     2051: "#BUSY!",
 }
+_TYPABLE_ERRORS = [code for number, code in ERROR_CODES.items() if number <= 2042]
 _LONGEST_IN_ARRAY = 8000  # One longer text fails the whole array; a single cell takes 32,767.
 _PLAIN_ROW = range(65_536, 65_537)  # In every format, and seldom merged or filtered.
 _DAY = datetime.timedelta(days=1)
@@ -142,15 +143,20 @@ def as_times(sheet: native.Worksheet, block: Block, values: list[Cell]) -> list[
     return list(map(convert, values))
 
 
-def as_text(text: str) -> str:
-    """What keeps text from being read as a number, a date or a formula."""
-    return "'" + text if text else ""
+def as_typed(value: object) -> object:
+    """What to enter for a value. An apostrophe keeps text from becoming a number or formula."""
+    if value is None or isinstance(value, str):
+        return f"'{value}" if value else ""
+    if isinstance(value, CellError):
+        return value.code if value.code in _TYPABLE_ERRORS else "#VALUE!"
+    # Excel for Mac ignores integers past 32 bits.
+    return value if isinstance(value, bool) else float(value)  # type: ignore[arg-type]
 
 
 def write_raw(
     sheet: native.Worksheet, block: Block, rows: Sequence[Sequence[object]], member: str = "Value2"
 ) -> None:
-    """Enter each value as if typed: "" is an empty cell, and text needs `as_text`."""
+    """Enter each value as if typed: see `as_typed`."""
     long_texts = {
         cell(row, column): value
         for row, values in zip(block.rows, rows, strict=True)
@@ -169,6 +175,10 @@ def write_through_filter(
     sheet: native.Worksheet, block: Block, rows: Sequence[Sequence[object]]
 ) -> None:
     """On a filtered sheet Excel scrambles an array that covers both shown and hidden cells."""
+    if not native.get(sheet, "FilterMode"):
+        for chunk in block.chunks():
+            write_raw(sheet, chunk, rows[chunk.top - block.top : chunk.bottom - block.top + 1])
+        return
     column_bands = _bands(block.columns, visible_columns(sheet, block.columns))
     for band in _bands(block.rows, visible_rows(sheet, block.rows)):
         for columns in column_bands:

@@ -24,6 +24,16 @@ class ExcelUnavailable(UserError):
     """Excel is busy or the workbook is gone. Trying again later may work."""
 
 
+class NoWorkbook(UserError):
+    def __init__(self) -> None:
+        super().__init__(
+            _(
+                "No workbook is open for editing. Open one; if Excel shows a yellow Protected "
+                "View bar, click Enable Editing."
+            )
+        )
+
+
 class ExcelHost:
     """Attaches at its first use. COM ties it to that thread, so make every call from one."""
 
@@ -88,7 +98,7 @@ class ExcelHost:
         try:
             self._app = self._app or native.attach(self._hwnd)
             if self._app is None:
-                raise _no_workbook()
+                raise NoWorkbook()
             yield self._app
         except Exception as error:
             if isinstance(error, UserError) or not isinstance(error, native.errors()):
@@ -125,7 +135,7 @@ class ExcelHost:
     def _active_book(self) -> native.Book:
         book = native.active_book(self._app)
         if book is None:
-            raise _no_workbook()
+            raise NoWorkbook()
         return book
 
     def _aim_at(self, book: native.Book) -> None:
@@ -153,15 +163,6 @@ def worksheet_named(book: native.Book, name: str) -> native.Worksheet | None:
     """Found by comparing, because Excel would take some names for other things."""
     names = (sheet.name for sheet in book.sheets)
     return next((book.sheets[each] for each in names if each.lower() == name.lower()), None)
-
-
-def _no_workbook() -> UserError:
-    return UserError(
-        _(
-            "No workbook is open for editing. Open one; if Excel shows a yellow Protected View "
-            "bar, click Enable Editing."
-        )
-    )
 
 
 def _obstacle(book: native.Book, sheets: Sequence[Sheet]) -> str:

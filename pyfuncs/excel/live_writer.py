@@ -107,23 +107,18 @@ class _Writer:
     def _typed(self, value: Value) -> object:
         if isinstance(value, datetime.datetime):
             serial = cells.serial_of(value, self.epoch)
-            return cells.as_text(value.isoformat(" ")) if serial is None else serial
-        if isinstance(value, Formula):
-            return value.text
-        if value is None or isinstance(value, str):
-            return cells.as_text(value or "")
-        # Excel for Mac ignores integers past 32 bits.
-        return value if isinstance(value, bool) else float(value)
+            return cells.as_typed(value.isoformat(" ")) if serial is None else serial
+        return value.text if isinstance(value, Formula) else cells.as_typed(value)
 
     def _format(self, worksheet: native.Worksheet, sheet: Sheet) -> None:
         """One call for each property of each run of neighbours that share it."""
         places: dict[tuple[str, Any], list[Block]] = defaultdict(list)
-        for code, block in _date_blocks(sheet):
-            places["number_format", code].append(block)
         for area, style in sheet.styles:
             for field in fields(Style):
                 if value := getattr(style, field.name):
                     places[field.name, value].append(_block(area))
+        for code, block in _date_blocks(sheet):
+            places["number_format", code].append(block)
         for (name, value), blocks in places.items():
             for block in coalesced(blocks):
                 self._report()

@@ -4,7 +4,10 @@ import re
 import secrets
 from collections.abc import Sequence
 
+from pyfuncs.errors import UserError
 from pyfuncs.excel import native
+from pyfuncs.excel.settings import quiet
+from pyfuncs.language import _
 
 _NAME = "xlcluster_run"
 
@@ -26,3 +29,34 @@ def marked_runs(book: native.Book) -> list[list[str]]:
                 if mark and mark[2] == sheet.name:
                     runs.setdefault(mark[1], []).append(mark[2])
     return list(runs.values())
+
+
+def removable_runs(book: native.Book) -> list[list[str]]:
+    """The run whose sheet is in front; or else all of them, to choose from."""
+    if native.get(book, "ProtectStructure"):
+        raise UserError(
+            _("The workbook is protected. Turn off Review > Protect Workbook, then try again.")
+        )
+    runs = marked_runs(book)
+    if not runs:
+        raise UserError(
+            _(
+                '"{name}" has no sheets that the Clustering tab added. To delete any other '
+                "sheet, right-click its tab.",
+                name=book.name,
+            )
+        )
+    active = native.active_sheet_name(book)
+    return [run for run in runs if active in run] or runs
+
+
+def remove_run(app: native.App, book: native.Book, agreed: Sequence[str]) -> None:
+    """Checked again, because Excel stayed usable while the user was asked."""
+    ours = {name for run in marked_runs(book) for name in run}.intersection(agreed)
+    if not any(sheet.visible in (True, -1) for sheet in book.sheets if sheet.name not in ours):
+        raise UserError(
+            _("This run is all that the workbook shows. Close the workbook without saving instead.")
+        )
+    with quiet(app):
+        for name in ours:
+            book.sheets[name].delete()

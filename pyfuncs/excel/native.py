@@ -5,7 +5,9 @@ Every use of `.api` or of an xlwings engine is in this file.
 
 import atexit
 import importlib
+import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
@@ -27,9 +29,11 @@ LONGEST_WHOLE_ADDRESS = 200  # Excel silently drops the areas that do not fit in
 
 # The properties that xlwings does not wrap, or wraps with side effects.
 MAC_TERMS = {
+    "AutoFilterMode": "autofilter_mode",
     "Date1904": "date_1904",
     "DisplayGridlines": "display_gridlines",
     "FileFormat": "file_format",
+    "FilterMode": "filter_mode",
     "Formula": "formula",
     "Formula2": "formula2",
     "FreezePanes": "freeze_panes",
@@ -89,7 +93,8 @@ def _engine() -> Any:
     return importlib.import_module("xlwings._xlmac" if ON_MAC else "xlwings._xlwindows")
 
 
-def _prepare() -> Any:
+def tamed_engine() -> Any:
+    """xlwings' engine, without its habits at exit and its endless waiting."""
     engine = _engine()
     # At exit xlwings kills every Excel without a workbook window (Windows), or runs whichever
     # macro is called CleanUp (Mac).
@@ -108,7 +113,7 @@ def attach(hwnd: int) -> App | None:
     """The Excel that owns the window, or None if it shows no workbook that we can reach."""
     import xlwings
 
-    engine = _prepare()
+    engine = tamed_engine()
     if ON_MAC:
         return next((xlwings.App(impl=app) for app in engine.Apps()), None)
     app = engine.App(xl=hwnd)
@@ -134,7 +139,7 @@ def own_excel() -> Iterator[App]:
     """A second Excel, apart from the user's workbooks."""
     import xlwings
 
-    app = xlwings.App(impl=_prepare().App(add_book=False))
+    app = xlwings.App(impl=tamed_engine().App(add_book=False))
     try:
         yield app
     finally:
@@ -242,14 +247,23 @@ def error_number(value: object) -> int | None:
 def array_address(sheet: Worksheet, address: str) -> str:
     """The cells that a formula fills: its array, its spill, or only its own."""
     cell = sheet.range(address)
-    if not ON_MAC and has_dynamic_arrays(sheet) and cell.api.HasSpill:
-        return cell.api.SpillingToRange.Address
-    if cell.has_array:
+    if is_legacy_array(sheet, cell):
         return cell.api.current_array.get_address() if ON_MAC else cell.api.CurrentArray.Address
-    if ON_MAC:
-        with unless_declined():
-            return sheet.range(f"{address}#").address
-    return address
+    return _spill_address(sheet, cell) or address
+
+
+def is_legacy_array(sheet: Worksheet, cell: Range) -> bool:
+    """Entered with Ctrl+Shift+Enter."""
+    return bool(cell.has_array) and not _spill_address(sheet, cell)
+
+
+def _spill_address(sheet: Worksheet, cell: Range) -> str | None:
+    # Declined by an Excel that does not spill, and on Mac for a cell that does not.
+    with unless_declined():
+        if ON_MAC:
+            return sheet.range(f"{cell.address}#").address
+        return cell.api.SpillingToRange.Address if cell.api.HasSpill else None
+    return None
 
 
 def has_dynamic_arrays(sheet: Worksheet) -> bool:
@@ -341,3 +355,11 @@ def open_without_macros(app: App, path: Path) -> Book:
         return app.books.open(path, update_links=False)
     finally:
         app.api.AutomationSecurity = before
+
+
+def launch(path: Path) -> None:
+    """As a double click does, for an Excel that has no workbook window to attach to."""
+    if sys.platform == "win32":
+        os.startfile(path)
+    else:
+        subprocess.run(["/usr/bin/open", "-a", "Microsoft Excel", path], check=True)

@@ -15,10 +15,6 @@ from pyfuncs.tables.limits import check_size
 _SUSPICIOUSLY_LONG = 10_000  # Rows. Formatting alone can stretch the used range to the sheet's end.
 
 
-class NoCells(UserError):
-    """The range is empty, or hidden altogether."""
-
-
 def read_selection(app: native.App, book: native.Book) -> Grid:
     blocks = native.selected_blocks(app)
     if not blocks:
@@ -26,7 +22,7 @@ def read_selection(app: native.App, book: native.Book) -> Grid:
             _("No cells are selected. Click a cell in your table, or select the table, first.")
         )
     sheet = book.sheets.active
-    corner = sheet.range(cell(blocks[0].top, blocks[0].left).address)
+    corner = sheet.range(blocks[0].first.address)
     notices: list[str] = []
     table = corner.table
     if blocks == blocks_of(corner.merge_area.address):
@@ -38,12 +34,12 @@ def read_selection(app: native.App, book: native.Book) -> Grid:
             block._replace(bottom=totals - 1) if block.top < totals == block.bottom else block
             for block in blocks
         ]
-    return read_blocks(sheet, blocks, notices=notices)
+    return _read_blocks(sheet, blocks, notices=notices)
 
 
-def read_source(sheet: native.Worksheet, source: Source, hidden_rows: bool = False) -> Grid:
+def read_source(sheet: native.Worksheet, source: Source, hidden_too: bool = False) -> Grid:
     blocks = blocks_of(source.address) if source.address else [cells.used_block(sheet)]
-    return read_blocks(sheet, blocks, hidden_rows)
+    return _read_blocks(sheet, blocks, hidden_too)
 
 
 def _region(sheet: native.Worksheet, corner: native.Range) -> Block:
@@ -67,28 +63,26 @@ def _neighbour_notices(sheet: native.Worksheet, region: Block) -> list[str]:
                 "Only {address} was read. The numbers at {other}, past an empty row or column, "
                 "were left out; to include them, select the whole table.",
                 address=region.address,
-                other=cell(line.top, line.left).address,
+                other=line.first.address,
             )
             return [message]
     return []
 
 
-def read_blocks(
+def _read_blocks(
     sheet: native.Worksheet,
     blocks: Sequence[Block],
-    hidden_rows: bool = False,
+    hidden_too: bool = False,
     notices: Sequence[str] = (),
 ) -> Grid:
-    span, selected_columns = _outline(sheet, blocks)
-    columns = [run for part in selected_columns for run in cells.visible_columns(sheet, part)]
-    numbers = list(chain.from_iterable(columns))
-    check_size(sum(map(len, span)), len(numbers))
-    rows = (
-        span if hidden_rows else [run for part in span for run in cells.visible_rows(sheet, part)]
-    )
+    rows, columns = span, selected_columns = _outline(sheet, blocks)
+    check_size(sum(map(len, rows)), sum(map(len, columns)))
+    if not hidden_too:
+        rows = [run for part in rows for run in cells.visible_rows(sheet, part)]
+        columns = [run for part in columns for run in cells.visible_columns(sheet, part)]
     if not (rows and columns):
-        raise NoCells(_("Every selected cell is hidden. Clear the filter, or unhide the cells."))
-    row_numbers = list(chain.from_iterable(rows))
+        raise UserError(_("Every selected cell is hidden. Clear the filter, or unhide the cells."))
+    row_numbers, numbers = list(chain.from_iterable(rows)), list(chain.from_iterable(columns))
     values = _read_columns(sheet, row_numbers, columns)
     if all(value is None for column in values for value in column):
         raise _empty(sheet)
@@ -104,8 +98,8 @@ def read_blocks(
     return Grid(values, row_numbers, numbers, source, tuple(notices))
 
 
-def _empty(sheet: native.Worksheet) -> NoCells:
-    return NoCells(
+def _empty(sheet: native.Worksheet) -> UserError:
+    return UserError(
         _('The selected cells on "{sheet}" are empty. Select your table.', sheet=sheet.name)
     )
 

@@ -4,11 +4,15 @@ from functools import cache
 import pytest
 
 from pyfuncs.excel import native
+from pyfuncs.report import book
 from tests.excel import apple_events
+from tests.excel.functions import functions
 from tests.excel.standin import StandIn, excel
+from tests.excel.user import user
 
-__all__ = ["excel"]
+__all__ = ["excel", "functions", "user"]
 
+_FIGURES = {}
 mac_engine = cache(apple_events.load_mac_engine)
 
 
@@ -30,3 +34,16 @@ def mac_excel(monkeypatch, tmp_path):
 @pytest.fixture(params=["excel", "mac_excel"])
 def any_excel(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def few_figures(monkeypatch):
+    """Drawing takes most of a run's time. Each figure is drawn once, whatever the data."""
+    render = book.render
+
+    def remembered(name, drawing, with_svg):
+        if (name, with_svg) not in _FIGURES:
+            _FIGURES[name, with_svg] = render(name, drawing, with_svg)
+        return _FIGURES[name, with_svg]
+
+    monkeypatch.setattr(book, "render", remembered)

@@ -38,9 +38,12 @@ class Picture(VBAObject):
         self.name = value
 
 
-class Pictures(VBAObject):
-    def __init__(self, sheet):
-        self.sheet = sheet
+class Pictures(VBACollection):
+    def __init__(self, sheet, items):
+        self.sheet, self.items = sheet, items
+
+    def vba_items(self):
+        return self.items
 
     @member
     def Parent(self):
@@ -97,6 +100,7 @@ class Gaps:
         self.formats = {}  # By workbook, where the name misleads.
         self.chart_sheets = set()
         self.pictures = defaultdict(list)  # By sheet.
+        self.saved_pictures = {}  # The model's files do not hold them.
 
     def find(self, verb, kind, name):
         return getattr(self, f"{verb}_{kind}_{name}", None)
@@ -122,7 +126,10 @@ class Gaps:
     def call_Workbooks_Open(self, books, path, update_links, *others):
         assert not update_links and all(other is vba.MISSING for other in others)
         self.opened_with.append(self.automation_security)
-        return books.Open(path)
+        book = books.Open(path)
+        for sheet in book.sheets_:
+            self.pictures[sheet] = self.saved_pictures.get((Path(path).name, sheet.name), [])
+        return book
 
     def get_Workbook_Date1904(self, book):
         return book in self.date_1904
@@ -143,6 +150,9 @@ class Gaps:
     def call_Workbook_SaveAs(self, book, path, FileFormat, Password):
         assert FORMATS[Path(path).suffix] == FileFormat and Password is vba.MISSING
         book.SaveAs(path)
+        self.saved_pictures |= {
+            (book.name, each.name): self.pictures[each] for each in book.sheets_
+        }
 
     def set_Worksheet_Name(self, sheet, name):
         if not re.fullmatch(r"(?!')[^\\/?*\[\]:]{1,31}(?<!')", name) or name == "History":
@@ -153,15 +163,12 @@ class Gaps:
         assert not sheet.book.application.display_alerts, "Excel would ask the user"
         if not any(other.visible == -1 for other in sheet.book.sheets_ if other is not sheet):
             raise declined("A workbook must contain at least one visible worksheet.")
-        names = [name for name in sheet.Names().vba_items()]
-        sheet.Delete()
-        sheet.book.sheets_.append(sheet)  # The model deletes a name only from a living sheet.
-        for name in names:
+        for name in sheet.Names().vba_items() if sheet.book.protection is None else ():
             name.vba_get("Delete")
-        sheet.book.sheets_.remove(sheet)
+        sheet.Delete()
 
     def call_Worksheet_Pictures(self, sheet):
-        return Pictures(sheet)
+        return Pictures(sheet, self.pictures[sheet])
 
     def call_Shapes_AddPicture(
         self, shapes, Filename, LinkToFile, SaveWithDocument, Left, Top, Width, Height

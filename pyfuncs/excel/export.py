@@ -1,0 +1,74 @@
+"""A saved run worked out again, so that it is what its sheets show."""
+
+from dataclasses import dataclass, fields, replace
+from itertools import dropwhile, takewhile
+
+from pyfuncs.analysis import AnyClusters, analyse
+from pyfuncs.errors import UserError
+from pyfuncs.excel import native
+from pyfuncs.excel.runs import Run, original_grid
+from pyfuncs.language import _, in_every_language, speaking
+from pyfuncs.report.book import Book, build_report
+from pyfuncs.report.document import Page
+from pyfuncs.report.layout import lay_out
+from pyfuncs.report.parameters import parameter_blocks, reading_table
+from pyfuncs.report.sheet import Sheet
+from pyfuncs.tables.grid import cell_text
+
+
+def restored_clusters(app: native.App, book: native.Book, run: Run) -> AnyClusters:
+    clusters = analyse(original_grid(app, book, run), run.saved.options)
+    written = list(run.labels(book).values())
+    # Users rename clusters in Labels; only a different grouping is another run.
+    labels = clusters.label_of_each_row()
+    if len(written) == len(labels) and not _same_groups(written, labels):
+        raise UserError(
+            _(
+                'The settings on "{name}" no longer give the clusters in its Labels sheet: one of '
+                "the two was edited. Use Edit and rerun to make a new run.",
+                name=run.name,
+            )
+        )
+    return clusters
+
+
+def _same_groups(first: list, second: list) -> bool:
+    return len(set(first)) == len(set(second)) == len(set(zip(first, second, strict=True)))
+
+
+@dataclass(frozen=True, eq=False)
+class _RestoredBook(Book):
+    """Parameters spells out what was first worked out, so its account of that is carried over."""
+
+    reading: list[tuple[str, str]]
+
+    def sheets(self, suffix: str = "") -> list[Sheet]:
+        sheets = super().sheets(suffix)
+        with speaking(self.clusters.options.language):
+            *blocks, _reading = parameter_blocks(self.clusters, [sheet.name for sheet in sheets])
+            ours = lay_out(Page("Parameters", [*blocks, reading_table(self.reading)]))
+        index = self.sheet_names.index("Parameters")
+        sheets[index] = replace(ours, name=sheets[index].name)
+        return sheets
+
+
+def restored_report(app: native.App, book: native.Book, run: Run) -> Book:
+    clusters = restored_clusters(app, book, run)
+    if (report := run.grid(book, "Report")) is not None:
+        # They tell of totals, hidden rows and text that RawData no longer has.
+        notices = _under("Notices", [(cell_text(cell),) for cell in report.cells[0]])
+        clusters.notices = tuple(text for (text,) in notices if "Noto Sans" not in text)
+    rebuilt = build_report(clusters, with_svg=True)
+    lines = [(cell_text(part), cell_text(how)) for part, how in run.parameters]
+    if reading := _under("How the table was read", lines)[1:]:
+        return _RestoredBook(*(getattr(rebuilt, field.name) for field in fields(Book)), reading)
+    return rebuilt
+
+
+def _under(heading: str, rows: list) -> list:
+    """The rows between a heading and the next empty row."""
+    _heading, *rest = [
+        *dropwhile(lambda row: row[0] not in in_every_language(heading), rows),
+        ("",),
+    ]
+    return list(takewhile(lambda row: row[0], rest))

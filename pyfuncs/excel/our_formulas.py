@@ -1,0 +1,78 @@
+"""Finding and rewriting the formulas that call our worksheet functions."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from pyfuncs.excel import cells, native
+from pyfuncs.excel.blocks import Block, blocks_of, cell
+from pyfuncs.formulas import FUNCTIONS
+from pyfuncs.progress import advance
+
+NAMES = "|".join([*FUNCTIONS, "CLUSTER_WHY"])
+OUR_CALL = rf"(?<![\w.])(?:_xludf\.)?(?:{NAMES})\("
+# Text, a quoted sheet or path, and a table's column: what stands inside them is no call.
+_QUOTED = r'"(?:[^"]|"")*"' + r"|'(?:[^']|'')*'|\[[^\[\]]*\]"
+
+
+class FormulaCell(NamedTuple):
+    sheet: str
+    block: Block  # Its cell, or all that its array or spill fills.
+    text: str
+
+
+def rewritten(formula: str, pattern: str, change: Callable[[re.Match[str]], str]) -> str:
+    """`formula` with each match of `pattern` that is not inside quotes changed."""
+    return re.sub(
+        f"(?P<found>{pattern})|{_QUOTED}",
+        lambda match: change(match) if match["found"] else match[0],
+        formula,
+        flags=re.IGNORECASE,
+    )
+
+
+def contains(formula: str, pattern: str) -> bool:
+    return rewritten(formula, pattern, lambda match: "") != formula
+
+
+def any_name(names: Iterable[str]) -> str:
+    return rf"(?<![\w.])(?:{'|'.join(map(re.escape, names))})(?![\w.!])"
+
+
+def formula_member(sheet: native.Worksheet) -> str:
+    """Where arrays spill, Formula would put an @ in front of them."""
+    return "Formula2" if native.has_dynamic_arrays(sheet) else "Formula"
+
+
+def find_formulas(book: native.Book, pattern: str) -> Iterator[FormulaCell]:
+    """Each formula that contains `pattern`; an array formula once."""
+    sheets = list(book.sheets)
+    for done, sheet in enumerate(sheets):
+        name, member, arrays = sheet.name, formula_member(sheet), list[Block]()
+        for chunk in cells.used_block(sheet).chunks():
+            advance(done / len(sheets))
+            if native.get(sheet.range(chunk.address), "HasFormula") is False:
+                continue
+            for row, texts in enumerate(cells.read_raw(sheet, chunk, member), chunk.top):
+                for column, text in enumerate(texts, chunk.left):
+                    if not (isinstance(text, str) and text[:1] == "=" and contains(text, pattern)):
+                        continue
+                    place = cell(row, column)
+                    if any(place.within(array) for array in reversed(arrays)):
+                        continue
+                    advance(done / len(sheets))
+                    # Text that only looks like a formula reads the same.
+                    if native.get(sheet.range(place.address), "HasFormula"):
+                        (block,) = blocks_of(native.array_address(sheet, place.address))
+                        arrays += [] if block.is_cell else [block]
+                        yield FormulaCell(name, block, text)
+
+
+def enter(book: native.Book, formula: FormulaCell) -> None:
+    """Enter it as it was entered: with Ctrl+Shift+Enter, or in its first cell."""
+    sheet = book.sheets[formula.sheet]
+    first = sheet.range(formula.block.first.address)
+    if native.is_legacy_array(sheet, first):
+        sheet.range(formula.block.address).formula_array = formula.text
+    else:
+        native.put(first, formula_member(sheet), formula.text)

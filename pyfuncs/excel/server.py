@@ -1,0 +1,145 @@
+"""The Python end of the worksheet functions: what addin/Bridge.bas sends, and what it gets back."""
+
+import datetime
+import math
+import os
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from pyfuncs.errors import UserError
+from pyfuncs.excel.blocks import Block, joined
+from pyfuncs.excel.cells import ERROR_CODES
+from pyfuncs.language import _, chosen_language, language_of, speaking
+from pyfuncs.logbook import log_failure
+from pyfuncs.tables.addresses import LAST_COLUMN, LAST_ROW
+from pyfuncs.tables.grid import Cell, CellError, Grid, Source
+from pyfuncs.tables.limits import check_size
+
+_ERROR_NUMBERS = {code: number for number, code in ERROR_CODES.items()}
+_FIRST_ERROR = -0x7FF60000  # COM carries error number n as 0x800A0000 + n.
+_LONGEST_TEXT = 255  # One longer text turns a function's whole array into #VALUE!.
+_USER_FOLDERS = ("APPDATA", "LOCALAPPDATA", "USERPROFILE", "TEMP", "TMP")
+
+
+def serve(clsid: str) -> None:
+    """Answer Excel until it closes."""
+    _restore_user_folders()
+    import xlwings
+
+    xlwings.serve(clsid)
+
+
+def _restore_user_folders() -> None:
+    """xlwings' DLL hands on an ANSI environment, in which a Chinese user name may become ??."""
+    import win32api
+    import win32con
+    import win32profile
+    import win32security
+
+    access = win32con.TOKEN_QUERY | win32con.TOKEN_DUPLICATE | win32con.TOKEN_IMPERSONATE
+    token = win32security.OpenProcessToken(win32api.GetCurrentProcess(), access)
+    for name, value in win32profile.CreateEnvironmentBlock(token, False).items():
+        if name.upper() in _USER_FOLDERS and not Path(os.environ.get(name, "?")).is_dir():
+            os.environ[name] = value
+
+
+def answer(name: str, language_id: int, arguments: Sequence[Any]) -> list[list[object]] | str:
+    """The function's result, or the reason why there is none."""
+    with speaking(chosen_language() or language_of(language_id)):
+        try:
+            from pyfuncs.formulas import evaluate
+
+            table = evaluate(name, [_unpacked(*argument) for argument in arguments])
+            return [[_for_vba(value) for value in row] for row in table]
+        except UserError as error:
+            return str(error)
+        except Exception as error:
+            return log_failure(error)
+
+
+def _for_vba(value: float | str | CellError) -> object:
+    """VBA turns an int into the error of that number."""
+    if isinstance(value, CellError):
+        return _ERROR_NUMBERS[value.code]
+    if isinstance(value, str):
+        return value if len(value) <= _LONGEST_TEXT else value[: _LONGEST_TEXT - 1] + "…"
+    return float(value) if math.isfinite(value) else _ERROR_NUMBERS["#NUM!"]
+
+
+def _unpacked(*parts: Any) -> Grid | Cell:
+    if len(parts) > 1:
+        return _reference(*parts)
+    return Grid.from_rows(_rows(parts[0])) if isinstance(parts[0], tuple) else _cell(parts[0])
+
+
+def _rows(values: Any) -> list[list[Cell]]:
+    """One cell arrives bare, and a constant such as {1,2,3} as a flat tuple."""
+    values = values if isinstance(values, tuple) else (values,)
+    rows = values if isinstance(values[0], tuple) else (values,)
+    return [[value if type(value) is float else _cell(value) for value in row] for row in rows]
+
+
+def _cell(value: Any) -> Cell:
+    if type(value) is int:
+        # Cells never hold an int, but a macro may pass one.
+        is_error = _FIRST_ERROR <= value <= _FIRST_ERROR + 0xFFFF
+        return CellError(ERROR_CODES.get(value & 0xFFFF, "#UNKNOWN!")) if is_error else float(value)
+    if isinstance(value, datetime.datetime):
+        # pywin32 stamps Excel's local time as UTC.
+        moment = datetime.datetime.combine(value.date(), value.time())
+        return moment if moment.time() != datetime.time() else moment.date()
+    return None if value == "" else value
+
+
+def _reference(workbook: str, sheet: str, areas: Sequence[Sequence[Any]]) -> Grid:
+    blocks, filled = [], []
+    for top, left, rows, columns, used_rows, used_columns, values in areas:
+        check_size(used_rows, used_columns)
+        blocks.append(Block(top, left, top + rows - 1, left + columns - 1))
+        filled.append(_rows(values))
+    blocks = _without_empty_ends(blocks, filled)
+    row_numbers = list(chain.from_iterable(joined(block.rows for block in blocks)))
+    column_numbers = list(chain.from_iterable(joined(block.columns for block in blocks)))
+    check_size(len(row_numbers), len(column_numbers))
+    address = ",".join(block.address for block in blocks)
+
+    place = {number: index for index, number in enumerate(row_numbers)}
+    cells: dict[int, list[Cell]] = {number: [None] * len(place) for number in column_numbers}
+    for number in column_numbers:
+        covered = joined(block.rows for block in blocks if number in block.columns)
+        if sum(map(len, covered)) != len(row_numbers):
+            message = _(
+                "The parts of {address} do not line up. Give the same rows in every column.",
+                address=address,
+            )
+            raise UserError(message)
+    for block, rows in zip(blocks, filled, strict=True):
+        start, columns = place[block.top], zip(*rows[: len(block.rows)], strict=True)
+        for number, column in zip(block.columns, columns, strict=False):
+            cells[number][start : start + len(column)] = column
+    return Grid(list(cells.values()), row_numbers, column_numbers, Source(workbook, sheet, address))
+
+
+def _without_empty_ends(blocks: list[Block], filled: list[list[list[Cell]]]) -> list[Block]:
+    """Whole columns and rows end with their last value.
+
+    The used range would not do: it grows with the very result that depends on it.
+    """
+    if all(block.bottom < LAST_ROW and block.right < LAST_COLUMN for block in blocks):
+        return blocks
+    bottom, right = max(block.top for block in blocks), max(block.left for block in blocks)
+    for block, rows in zip(blocks, filled, strict=True):
+        for number, row in enumerate(rows, block.top):
+            if width := max(
+                (at for at, value in enumerate(row, 1) if value is not None), default=0
+            ):
+                bottom, right = max(bottom, number), max(right, block.left + width - 1)
+    return [
+        block._replace(
+            bottom=bottom if block.bottom == LAST_ROW else block.bottom,
+            right=right if block.right == LAST_COLUMN else block.right,
+        )
+        for block in blocks
+    ]

@@ -1,0 +1,151 @@
+"""A copy of a workbook for someone without the add-in. The original is only read."""
+
+import re
+import shutil
+from pathlib import Path
+
+from pyfuncs.errors import UserError
+from pyfuncs.excel import cells, native
+from pyfuncs.excel.blocks import Block, blocks_of
+from pyfuncs.excel.labels import protected
+from pyfuncs.excel.our_formulas import (
+    OUR_CALL,
+    FormulaCell,
+    any_name,
+    contains,
+    enter,
+    find_formulas,
+    rewritten,
+)
+from pyfuncs.excel.settings import patiently, quiet
+from pyfuncs.language import _
+from pyfuncs.progress import advance
+from pyfuncs.tables.addresses import column_letters
+
+# Such as Data!$F$1#, which means nothing once F1 no longer spills.
+_SPILL = r"(?<![\w.\]])(?P<sheet>'(?:[^']|'')*'!|[\w.]+!)?(?P<cell>\$?[A-Z]{1,3}\$?\d+)#"
+
+
+def copy_name(book: native.Book) -> str:
+    """The name to propose. A copy has its original's format."""
+    suffix = native.workbook_suffix(book)
+    if suffix is None:
+        raise UserError(_('Save "{name}" as an Excel workbook (.xlsx) first.', name=book.name))
+    return _("{name} (shared)", name=book.name.removesuffix(suffix)) + suffix
+
+
+def save_shared_copy(app: native.App, book: native.Book, path: Path) -> str:
+    """Returns what to tell the user."""
+    path = _destination(app, book, path)
+    names, pattern = _our_names(book)
+    ours = list(find_formulas(book, pattern))
+    for sheet in (book.sheets[name] for name in {formula.sheet for formula in ours}):
+        if native.get(sheet, "ProtectContents"):
+            raise protected(sheet)
+    shown, calculation = native.active_sheet_name(book), app.calculation
+    with native.scratch_folder() as folder:
+        # Excel cannot open two workbooks of one name.
+        draft = Path(folder, Path(folder).name + path.suffix)
+        with quiet(app):
+            native.save_copy(book, draft)
+            copy = native.open_without_macros(app, draft)
+            try:
+                _freeze(book, copy, ours)
+                _unspill(copy, ours)
+                for name in reversed([name for name in copy.names if name.name in names]):
+                    name.delete()
+                app.calculation = calculation  # A workbook keeps the mode it was saved in.
+                copy.save()
+            finally:
+                patiently(copy.close)
+        native.show(book, shown)
+        _deliver(draft, path)
+    return _(
+        "The copy is saved as {path}. Clustering formulas turned into values: {count:,}.",
+        path=path,
+        count=len(ours),
+    )
+
+
+def _destination(app: native.App, book: native.Book, path: Path) -> Path:
+    suffix = Path(copy_name(book)).suffix
+    if path.suffix.lower() != suffix:
+        path = path.with_name(path.name + suffix)
+        if path.exists():  # The user agreed to replace another file, if any.
+            raise UserError(_("{path} exists already. Choose another name.", path=path))
+    # By name, since a workbook on OneDrive tells only its web address.
+    if path.exists() and any(each.name.lower() == path.name.lower() for each in app.books):
+        raise UserError(_('"{name}" is open in Excel. Choose another name.', name=path.name))
+    return path
+
+
+def _our_names(book: native.Book) -> tuple[set[str], str]:
+    """The defined names that call our functions, and the pattern of a formula that needs us."""
+    formulas = {name.name: name.refers_to or "" for name in book.names}
+    ours: set[str] = set()
+    pattern = OUR_CALL
+    while more := {name for name in formulas.keys() - ours if contains(formulas[name], pattern)}:
+        ours |= more
+        pattern = f"{OUR_CALL}|{any_name(name.rpartition('!')[2] for name in ours)}"
+    return ours, pattern
+
+
+def _freeze(book: native.Book, copy: native.Book, formulas: list[FormulaCell]) -> None:
+    """With the original's values: the copy may not have calculated."""
+    for done, (name, block, _text) in enumerate(formulas):
+        advance(done / len(formulas))
+        rows = [
+            list(map(cells.as_typed, row))
+            for chunk in block.chunks()
+            for row in cells.read_values(book.sheets[name], chunk, dates=False)
+        ]
+        sheet = copy.sheets[name]
+        if native.is_legacy_array(sheet, sheet.range(block.first.address)):
+            sheet.range(block.address).clear_contents()  # Excel changes no part of an array.
+        else:
+            native.put(sheet.range(block.first.address), "Value2", "")
+        cells.write_through_filter(sheet, block, rows)
+
+
+def _unspill(copy: native.Book, frozen: list[FormulaCell]) -> None:
+    """Point references to a former spill at the cells that it filled."""
+    spills = {(sheet.lower(), block.first): block for sheet, block, _text in frozen}
+
+    def fixed(formula: str, home: str) -> str:
+        def cells_of(match: re.Match[str]) -> str:
+            prefix = match["sheet"] or ""
+            sheet = re.sub(r"^'|'?!$", "", prefix).replace("''", "'") or home
+            block = spills.get((sheet.lower(), blocks_of(match["cell"])[0]))
+            return prefix + _absolute(block) if block else match[0]
+
+        return rewritten(formula, _SPILL, cells_of)
+
+    for formula in list(find_formulas(copy, _SPILL)) if frozen else ():
+        if (text := fixed(formula.text, formula.sheet)) != formula.text:
+            if native.get(copy.sheets[formula.sheet], "ProtectContents"):
+                raise protected(copy.sheets[formula.sheet])
+            enter(copy, formula._replace(text=text))
+    for name in copy.names:
+        if (text := fixed(name.refers_to or "", "")) != (name.refers_to or ""):
+            name.refers_to = text
+
+
+def _absolute(block: Block) -> str:
+    top, left, bottom, right = block
+    return f"${column_letters(left)}${top}:${column_letters(right)}${bottom}"
+
+
+def _deliver(draft: Path, path: Path) -> None:
+    """Whole or not at all: a full disk must not cost the file that was there."""
+    partial = path.with_name(draft.name)
+    try:
+        shutil.copyfile(draft, partial)
+        partial.replace(path)
+    except OSError as error:
+        partial.unlink(missing_ok=True)
+        message = _(
+            "The copy could not be saved as {path} ({reason}). Choose another name or folder.",
+            path=path,
+            reason=error.strerror,
+        )
+        raise UserError(message) from None

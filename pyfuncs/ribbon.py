@@ -1,0 +1,33 @@
+"""What a click on the ribbon starts: `python -I -m pyfuncs.ribbon ACTION HWND LANGUAGE_ID`."""
+
+import sys
+from collections.abc import Sequence
+
+from pyfuncs.errors import UserError
+from pyfuncs.language import chosen_language, language_of, speaking
+from pyfuncs.logbook import log_failure
+from pyfuncs.progress import Cancelled
+
+
+def main(arguments: Sequence[str]) -> int:
+    """There is no console, so every failure is shown in a window or at least logged."""
+    action, hwnd, language_id = arguments
+    with speaking(chosen_language() or language_of(int(language_id))):
+        try:
+            from pyfuncs.buttons import BUTTONS
+            from pyfuncs.excel.host import ExcelHost
+
+            BUTTONS[action](ExcelHost(int(hwnd)))
+        except Cancelled:
+            pass
+        except Exception as error:
+            message = str(error) if isinstance(error, UserError) else log_failure(error)
+            from pyfuncs.dialog.prompts import warn
+
+            warn(message)
+            return 2 if isinstance(error, UserError) else 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

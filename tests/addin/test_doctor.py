@@ -1,0 +1,64 @@
+import getpass
+import sys
+from pathlib import Path
+
+import pytest
+
+from pyfuncs.errors import UserError
+from pyfuncs.excel import checks, doctor, install, native, trial
+
+
+@pytest.fixture
+def with_excel(monkeypatch):
+    monkeypatch.setattr(native, "is_installed", lambda: True)
+    monkeypatch.setattr(checks, "failure_of", lambda _code: "")
+    monkeypatch.setattr(checks, "of_addin", list)
+
+
+def test_without_excel_a_missing_tk_is_only_a_note(monkeypatch):
+    monkeypatch.setattr(native, "is_installed", lambda: False)
+    monkeypatch.setattr(checks, "failure_of", lambda code: "No _tkinter" * ("tkinter" in code))
+    diagnosis = doctor.examine()
+    assert diagnosis.healthy
+    assert "[note] Tk: This Python cannot open windows" in diagnosis.text
+    assert "Excel 2021 and 365" in diagnosis.text
+    assert "xlwings 0.37.8" in diagnosis.text
+
+
+@pytest.mark.parametrize("passed", [True, False])
+def test_the_trial_in_excel_decides(with_excel, monkeypatch, passed):
+    monkeypatch.setattr(trial, "try_in_excel", lambda: [("A formula", passed, "3 rows")])
+    diagnosis = doctor.examine()
+    assert diagnosis.healthy is passed
+    assert f"[{' ok ' if passed else 'FAIL'}] A formula: 3 rows" in diagnosis.text
+
+
+def test_excel_is_left_alone_while_a_library_is_broken(with_excel, monkeypatch):
+    monkeypatch.setattr(checks, "failure_of", lambda code: "DLL load failed" * ("numba" in code))
+    monkeypatch.setattr(trial, "try_in_excel", pytest.fail)
+    diagnosis = doctor.examine()
+    assert not diagnosis.healthy
+    assert "[FAIL] Libraries: One does not load (DLL load failed)" in diagnosis.text
+
+
+def test_the_report_does_not_name_the_user(with_excel, monkeypatch):
+    monkeypatch.setattr(Path, "home", lambda: Path("/Users/Li Wei"))
+    monkeypatch.setattr(getpass, "getuser", lambda: "liwei")
+    detail = f"{Path('/users/li wei/a.xlsx')} and D:\\LiWei\\b"
+    monkeypatch.setattr(trial, "try_in_excel", lambda: [("Saving", False, detail)])
+    assert f"{Path('~/a.xlsx')} and D:\\<user>\\b" in doctor.examine().text
+
+
+def test_a_failure_is_the_last_line_of_an_isolated_python(tmp_path, monkeypatch):
+    (tmp_path / "planted.py").touch()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert checks.failure_of("import planted") == "ModuleNotFoundError: No module named 'planted'"
+    assert checks.failure_of("import pyfuncs") == ""
+
+
+@pytest.mark.parametrize("command", [install.install, install.uninstall])
+def test_there_is_nowhere_to_install_on_linux(monkeypatch, command):
+    monkeypatch.setattr(sys, "platform", "linux")
+    with pytest.raises(UserError, match="Windows or a Mac"):
+        command()

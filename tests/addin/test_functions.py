@@ -1,0 +1,175 @@
+"""Formulas, from the add-in's VBA to Python and back."""
+
+import datetime
+import math
+
+import pytest
+from pyopenvba.interpreter._values import VBAArray, VBAErrorValue, VBAInt
+
+from pyfuncs import formulas, logbook
+from pyfuncs.tables.grid import CellError, Source
+from tests.addin.cases import CALLS, LABELS, NOT_AVAILABLE, WRONG_VALUE, column, with_shops
+from tests.addin.systems import WORKBOOK_FOLDER, Mac, Windows
+from tests.addin.vba import CHINESE, ENVIRONMENT, Excel
+
+
+@pytest.fixture
+def excel():
+    return with_shops(Excel(Windows(ENVIRONMENT)))
+
+
+@pytest.fixture
+def received(monkeypatch):
+    """The arguments of the latest call, as the formulas get them."""
+    latest = []
+
+    def evaluate(_name, arguments):
+        latest[:] = arguments
+        return [[0.0]]
+
+    monkeypatch.setattr(formulas, "evaluate", evaluate)
+    return latest
+
+
+def test_the_cases_cover_every_function():
+    assert CALLS.keys() == formulas.FUNCTIONS.keys()
+
+
+@pytest.mark.parametrize("platform", ["win64", "win32"])
+def test_every_function_answers_through_one_server(platform):
+    excel = with_shops(Excel(Windows(ENVIRONMENT), platform))
+    for name, arguments in CALLS.items():
+        assert isinstance(excel.formula(f"={name}({arguments})"), list), excel.why(
+            f"={name}({arguments})"
+        )
+    assert f"xlwings{platform[3:]}-0.37.8.dll" in excel.system.libraries
+    assert [launch.folder for launch in excel.system.launches] == [str(ENVIRONMENT.python.parent)]
+    assert excel.system.folder == WORKBOOK_FOLDER
+
+
+@pytest.mark.parametrize("data", ["A1:D9", "A:D", "(A1:A9,B1:C9)", "(B:B,A:A)"])
+def test_labels_line_up_beside_the_table(excel, data):
+    excel.fill("H30", [["far below"]])
+    assert excel.formula(f"=HCLUST_LABELS({data}, 2)") == LABELS
+
+
+def test_a_range_past_the_used_cells_keeps_its_size(excel):
+    assert excel.formula("=HCLUST_LABELS(A1:D11, 2)") == [
+        *LABELS,
+        *column(NOT_AVAILABLE, NOT_AVAILABLE),
+    ]
+
+
+def test_cells_arrive_exactly_and_with_their_addresses(excel, received):
+    excel.fill("E4", [[True], ["=NA()"]])
+    excel.formula("=CLUSTER_CHECK((A2:E2,A4:E6))")
+    (grid,) = received
+    assert (grid.rows, grid.columns) == ([2, 4, 5, 6], [1, 2, 3, 4, 5])
+    assert grid.source == Source("Book1", "Sheet1", "A2:E2,A4:E6")
+    assert grid.cells == [
+        ["007", "blank", "c", "error"],
+        [1, None, 3, CellError("#DIV/0!")],
+        [0.00001234, 0.00001234, 0.00001234, 0.5],
+        [datetime.date(2020, 1, day) for day in (2, 10, 17, 26)],
+        [None, True, CellError("#N/A"), None],
+    ]
+
+
+def test_constants_and_omitted_arguments(excel, received):
+    flat = VBAArray([(1, 3)], items=[2.0, "x", VBAErrorValue(2050)])
+    square = VBAArray([(1, 2), (1, 2)], items=[1.0, 3.0, 2.0, 4.0])
+    excel.run("HCLUST_LABELS", square, flat, "ward", VBAInt(3, "Integer"), VBAErrorValue(2045))
+    assert list(received[0].cells) == [(1, 3), (2, 4)]
+    assert list(received[1].cells) == [(2,), ("x",), (CellError("#CALC!"),)]
+    assert received[2:] == ["ward", 3.0, CellError("#SPILL!"), None]
+
+
+@pytest.mark.parametrize(("cell", "value"), [("D2", datetime.date(2020, 1, 2)), ("X99", None)])
+def test_one_cell(excel, received, cell, value):
+    excel.formula(f"=CLUSTER_CHECK({cell})")
+    assert received[0].cells == [[value]]
+
+
+def test_results_keep_their_shape_and_kind(excel, monkeypatch):
+    row = [2042.0, 7, "007", "=1+1", CellError("#N/A"), math.inf, math.nan, "x" * 300]
+    monkeypatch.setattr(formulas, "evaluate", lambda *_call: [row])
+    number = VBAErrorValue(2036)
+    assert excel.formula("=CLUSTER_CHECK(A1)") == [
+        [2042, 7, "007", "=1+1", NOT_AVAILABLE, number, number, "x" * 254 + "…"]
+    ]
+
+
+def test_parts_that_do_not_line_up_are_refused(excel):
+    assert "B1:B9,C1:C5 do not line up" in excel.why("=HCLUST_LABELS((B1:B9,C1:C5))")
+
+
+def test_a_vast_range_is_refused_unread(excel):
+    excel.fill("Y1000000", [[1]])
+    excel.fill("ZZ1", [[1]])
+    assert excel.run("CLUSTER_CHECK", excel.sheet().sheet.vba_get("Range", ["A:ZZ"])) == WRONG_VALUE
+
+
+def test_a_mistake_is_a_real_error_with_a_reason_that_names_the_cell(excel):
+    excel.fill("H1", [["missing", "refuse"]])
+    formula = "=HCLUST_LABELS(A1:D9, 2, , , , H1:I1)"
+    assert excel.formula(formula) == WRONG_VALUE
+    assert "B4" in excel.why(formula)
+
+
+def test_the_reason_needs_no_earlier_calculation_and_follows_the_cells(excel):
+    excel.fill("H1", [[77]])
+    assert "77" in excel.why("=HCLUST_LABELS(A1:D9, H1)")
+    excel.fill("H1", [[88]])
+    assert "88" in excel.formula("=CLUSTER_WHY(Z1)")
+    assert excel.why("=1/0").startswith("No clustering function gave a reason")
+    assert excel.why("=1+1") == ""
+
+
+def test_the_reason_is_that_of_the_inner_function(excel):
+    assert "77" in excel.why("=CLUSTER_CENTERS(A1:D9, HCLUST_LABELS(A1:D9, 77))")
+
+
+def test_other_errors_are_explained(excel):
+    assert "left out" in excel.formula("=CLUSTER_WHY(F4)")
+    assert "Point at the cell" in excel.formula("=CLUSTER_WHY(3)")
+    excel.fill("H1", [["=SEQUENCE(2)"], ["in the way"]])
+    assert "more cells than are free" in excel.formula("=CLUSTER_WHY(H1)")
+
+
+def test_results_and_reasons_speak_excels_language():
+    excel = with_shops(Excel(Windows(ENVIRONMENT), language_id=CHINESE))
+    assert excel.formula("=HCLUST_LABELS(A1:D9, 2)")[0] == ["簇标签"]
+    assert "没有对齐" in excel.why("=HCLUST_LABELS((B1:B9,C1:C5))")
+
+
+def test_an_unexpected_failure_goes_to_the_log(excel, monkeypatch):
+    monkeypatch.setattr(formulas, "evaluate", lambda *_call: {}["surprise"])
+    assert str(logbook.log_file()) in excel.why("=CLUSTER_CHECK(A1:D9)")
+    assert "KeyError: 'surprise'" in logbook.log_file().read_text("utf-8")
+
+
+def test_a_server_that_died_is_started_again(excel):
+    excel.formula("=CLUSTER_CHECK(A1:D9)")
+    excel.system.server_is_alive = False
+    assert excel.formula("=HCLUST_LABELS(A1:D9, 2)") == LABELS
+    assert len(excel.system.launches) == 2
+
+
+def test_a_server_that_cannot_start_says_so(excel):
+    excel.system.may_start_programs = False
+    assert "Could not create Python process" in excel.why("=CLUSTER_CHECK(A1:D9)")
+    assert excel.system.folder == WORKBOOK_FOLDER
+
+
+@pytest.mark.parametrize("gone", ["Scripts/pythonw.exe", "xlwings64-0.37.8.dll"])
+def test_without_python_nothing_is_searched_for(excel, gone):
+    del excel.system.files[str(ENVIRONMENT.dll_folder / gone)]
+    assert excel.formula("=CLUSTER_CHECK(A1:D9)") == WRONG_VALUE
+    assert "moved or deleted" in excel.why("=CLUSTER_CHECK(A1:D9)")
+    assert excel.system.launches == []
+
+
+def test_on_a_mac_the_reason_says_to_use_the_tab(tmp_path):
+    excel = with_shops(Excel(Mac(tmp_path), "mac"))
+    assert excel.formula("=HCLUST_LABELS(A1:D9)") == WRONG_VALUE
+    assert "need Excel for Windows" in excel.why("=HCLUST_LABELS(A1:D9)")

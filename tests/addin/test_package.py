@@ -1,0 +1,114 @@
+"""The built files, judged by validators and analysers that we did not write."""
+
+import re
+from importlib.metadata import version
+from xml.etree import ElementTree
+
+import pytest
+from openxml_audit import OpenXmlValidator
+from pyvbaanalysis import analyze_office_file
+from pyvbaanalysis.conditional.conditional_compilation import ConditionalCompilationEnvironment
+
+from pyfuncs.excel import addin_texts, package, vba
+from pyfuncs.excel.build import build_addin
+from pyfuncs.excel.locations import Environment
+from tests.addin.vba import PLATFORMS
+
+# Names in Office's published imageMso list. All but Info are commands of Excel's own ribbon.
+PUBLISHED_ICONS = {
+    *("CellsInsertDialog", "ChartTypeXYScatterInsertGallery", "ErrorChecking", "FileSaveAs"),
+    *("FileSendAsAttachment", "FillDown", "Help", "Info", "MacroPlay", "RefreshAll"),
+    *("SetLanguage", "SheetDelete", "SmartArtInsert", "TableInsert"),
+}
+# From Microsoft's "Customizing the 2007 Office Fluent Ribbon for Developers".
+CALLBACK_PARAMETERS = {
+    "onLoad": r"\w+ As IRibbonUI",
+    "onAction": r"control As IRibbonControl",
+    "getLabel": r"control As IRibbonControl, ByRef \w+",
+    "getSupertip": r"control As IRibbonControl, ByRef \w+",
+}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    return {path.suffix: path for path in build_addin(tmp_path_factory.mktemp("built") / "new")}
+
+
+@pytest.fixture(scope="module")
+def ribbon(built):
+    return ElementTree.fromstring(package.read_parts(built[".xlam"])["customUI/customUI.xml"])
+
+
+@pytest.mark.parametrize("suffix", [".xlam", ".xlsm"])
+def test_the_package_is_valid(built, suffix):
+    assert [str(error) for error in OpenXmlValidator().validate(built[suffix]).errors] == []
+
+
+def test_the_validator_reads_the_ribbon(built, tmp_path):
+    parts = package.read_parts(built[".xlam"])
+    parts["customUI/customUI.xml"] = (
+        parts["customUI/customUI.xml"]
+        .replace(b"<group", b"<gruop", 1)
+        .replace(b"</group", b"</gruop", 1)
+    )
+    (tmp_path / "broken.xlam").write_bytes(package.zipped(parts))
+    assert "gruop" in str(OpenXmlValidator().validate(tmp_path / "broken.xlam").errors)
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+@pytest.mark.parametrize("suffix", [".xlam", ".xlsm"])
+def test_the_vba_compiles(built, suffix, platform):
+    constants = ConditionalCompilationEnvironment(compiler_constants=PLATFORMS[platform])
+    found = analyze_office_file(built[suffix], conditional_compilation=constants)
+    messages = [f"{name}: {each.message}" for name in found for each in found[name]]
+    # The analyser knows no Mac-only function, nor the parameter of LanguageID(Id).
+    assert [
+        text for text in messages if not re.search("'(AppleScriptTask|LanguageID)'", text)
+    ] == []
+
+
+@pytest.mark.parametrize("suffix", [".xlam", ".xlsm"])
+def test_the_vba_keeps_to_the_editors_limits(built, suffix):
+    for code in package.read_modules(built[suffix]).values():
+        assert code.isascii()
+        assert "\nOption Explicit\n" in code
+        assert max(map(len, code.splitlines())) <= 1023
+        assert not re.search(r"(.* _\n){25}", code)
+
+
+def test_the_modules_come_back_as_they_went_in(built):
+    assert package.read_modules(built[".xlam"]) == vba.addin_modules(Environment.current())
+
+
+def test_only_the_functions_show_in_insert_function(built):
+    modules = package.read_modules(built[".xlam"])
+    shown = {name for name, code in modules.items() if "Option Private Module" not in code}
+    assert shown == {"Formulas", "ThisWorkbook"}
+
+
+def test_the_dlls_are_those_of_the_installed_xlwings(built):
+    code = package.read_modules(built[".xlam"])["OnWindows"]
+    assert set(re.findall(r"xlwings\d\d-.*?\.dll", code)) == {
+        f"xlwings{bits}-{version('xlwings')}.dll" for bits in (32, 64)
+    }
+
+
+def test_every_action_has_a_button_with_a_published_icon(ribbon):
+    from pyfuncs.ribbon import ACTIONS
+
+    icons = {each.get("id"): each.get("imageMso") for each in ribbon.iterfind(".//{*}button")}
+    assert icons.keys() == set(ACTIONS) == addin_texts.BUTTONS.keys()
+    assert sorted(icons.values()) == sorted(PUBLISHED_ICONS)
+
+
+def test_every_callback_has_the_documented_signature(built, ribbon):
+    code = package.read_modules(built[".xlam"])["RibbonTab"]
+    used = {
+        (name, value)
+        for element in ribbon.iter()
+        for name, value in element.attrib.items()
+        if name.startswith(("on", "get"))
+    }
+    assert {name for name, _procedure in used} == CALLBACK_PARAMETERS.keys()
+    for name, procedure in used:
+        assert re.search(rf"Public Sub {procedure}\({CALLBACK_PARAMETERS[name]}\)", code)
