@@ -3,9 +3,6 @@ Option Explicit
 Option Private Module
 
 Private Const MAX_CELLS As Long = {{max_cells}}
-Private Const SPILL_ERROR As Long = 2045
-
-Private firstReason As String
 
 Public Function ResultOf(ByVal functionName As String, arguments As Variant) As Variant
     Dim answer As Variant
@@ -13,45 +10,17 @@ Public Function ResultOf(ByVal functionName As String, arguments As Variant) As 
     answer = AskPython(Array(functionName, OfficeLanguage(), arguments))
     If IsArray(answer) Then
         ResultOf = WithErrors(answer)
-    Else
-        ResultOf = Failure(answer)
+        NoteReason "", arguments
+        Exit Function
     End If
+Refused:
+    ResultOf = CVErr(xlErrValue)
+    NoteReason answer, arguments
     Exit Function
 Failed:
     answer = Err.Description
-    ResultOf = Failure(Say("bridge_failed") & " " & answer)
-End Function
-
-' Calculates the cell's formula again and listens. No reason is stored, so none can be stale.
-Public Function ReasonFor(cell As Variant) As String
-    Dim target As Range, shown As Variant
-    If TypeName(cell) <> "Range" Then
-        ReasonFor = Say("not_a_cell")
-        Exit Function
-    End If
-    Set target = cell.Cells(1, 1)
-    shown = target.Value2
-    If Not IsError(shown) Then Exit Function
-    firstReason = ""
-    If shown = CVErr(SPILL_ERROR) Then
-        firstReason = Say("no_room")
-    ElseIf target.HasFormula Then
-        Recalculate target
-    End If
-    If firstReason = "" Then firstReason = Say(IIf(shown = CVErr(xlErrNA), "left_out", "no_reason"))
-    ReasonFor = firstReason
-End Function
-
-Private Sub Recalculate(target As Range)
-    ' Evaluate refuses some formulas, such as those over 255 characters.
-    On Error Resume Next
-    target.Worksheet.Evaluate target.Formula
-End Sub
-
-Private Function Failure(ByVal reason As String) As Variant
-    ' In nested functions the first failure causes the others.
-    If firstReason = "" Then firstReason = reason
-    Failure = CVErr(xlErrValue)
+    answer = Say("bridge_failed") & " " & answer
+    Resume Refused
 End Function
 
 ' A reference becomes (workbook, sheet, areas), and anything else (value).

@@ -32,7 +32,9 @@ Public Sub TryQuick()
     TryOnSample "quick"
 End Sub
 
-Private Sub TryOnSample(ByVal action As String)
+Private Sub TryOnSample(ByVal button As String)
+    Dim action As New Collection
+    action.Add button
     If AddinIsLoaded() Then
         Application.Goto ThisWorkbook.Names("SampleData").RefersToRange
         Application.Run ADDIN_FILE & "!XlclusterRun", action

@@ -7,10 +7,10 @@ Option Private Module
 Private Const SCRIPT As String = "xlcluster.applescript"
 
 ' Gives "" once Python is on its way, else the key of a message.
-Public Function StartPython(ByVal action As String) As String
+Public Function StartPython(ByVal action As Collection) As String
     StartPython = "python_missing"
     On Error GoTo NoScript
-    If AppleScriptTask(SCRIPT, "passOn", action & " 0 " & OfficeLanguage()) = "started" Then StartPython = ""
+    If AppleScriptTask(SCRIPT, "passOn", action(1) & " 0 " & OfficeLanguage()) = "started" Then StartPython = ""
 NoScript:
 End Function
 

@@ -30,7 +30,7 @@ Private Const PATH_NOT_FOUND As Long = 76
 Private server As Object
 
 ' Gives "" once Python is on its way, else the key of a message.
-Public Function StartPython(ByVal action As String) As String
+Public Function StartPython(ByVal action As Collection) As String
     Dim folder As String, program As String, arguments As String
     If Not PythonIsThere() Then
         StartPython = "python_missing"
@@ -38,7 +38,7 @@ Public Function StartPython(ByVal action As String) As String
     End If
     folder = PythonFolder()
     program = folder & "\pythonw.exe"
-    arguments = "-I -m pyfuncs.ribbon " & action & " " & Application.Hwnd & " " & OfficeLanguage()
+    arguments = "-I -m pyfuncs.ribbon " & action(1) & " " & Application.Hwnd & " " & OfficeLanguage()
     AllowSetForegroundWindow ANY_PROCESS
     If ShellExecuteW(0, 0, StrPtr(program), StrPtr(arguments), StrPtr(folder), vbNormalFocus) <= LAST_SHELL_ERROR Then
         StartPython = "python_refused"

@@ -20,16 +20,19 @@ Public Sub XlclusterTip(control As IRibbonControl, ByRef tip)
 End Sub
 
 Public Sub XlclusterClicked(control As IRibbonControl)
-    XlclusterRun control.ID
+    Dim action As New Collection
+    action.Add control.ID
+    XlclusterRun action
 End Sub
 
-' The example workbook's buttons call this too.
-Public Sub XlclusterRun(ByVal action As String)
+' The example workbook's buttons call this too. The action comes in a Collection, which only code
+' can make, so that no formula or shape in a workbook without macros can press a button.
+Public Sub XlclusterRun(ByVal action As Collection)
     Dim problem As String
     problem = StartPython(action)
     If problem <> "" Then
         Alert problem
-    ElseIf action = "language" Then
+    ElseIf action(1) = "language" Then
         If secondsLeft = 0 Then LookAgainSoon
         secondsLeft = SECONDS_TO_CHOOSE
     End If

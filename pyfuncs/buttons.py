@@ -10,6 +10,8 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from pyfuncs.dialog import prompts
+from pyfuncs.dialog.delivery import deliver
+from pyfuncs.dialog.window import open_dialog
 from pyfuncs.excel import marks, native
 from pyfuncs.excel.host import ExcelHost
 from pyfuncs.language import LANGUAGES, _, choose_language, listed
@@ -52,12 +54,6 @@ def _which_run(host: ExcelHost) -> "Run":
     return _one_of(_in_workbook(host, find), lambda run: run.title)
 
 
-def open_window(method: str, host: ExcelHost) -> None:
-    from pyfuncs.dialog.window import open_dialog
-
-    open_dialog(method, host)
-
-
 def quick(host: ExcelHost) -> None:
     def cluster() -> "AnyClusters":
         grid = host.read_selection()  # First, before the user has moved on.
@@ -65,12 +61,11 @@ def quick(host: ExcelHost) -> None:
 
         return analyse(grid, HierarchicalOptions.read({"n_clusters": "auto"}))
 
-    prompts.deliver(host, prompts.with_progress(cluster))
+    deliver(host, prompts.with_progress(cluster))
 
 
 def rerun(host: ExcelHost) -> None:
     run = _which_run(host)
-    from pyfuncs.dialog.window import open_dialog
     from pyfuncs.excel.runs import source_for_rerun
 
     given = run.saved.options.values()
@@ -193,8 +188,8 @@ def language(host: ExcelHost) -> None:
 
 
 BUTTONS: dict[str, Callable[[ExcelHost], None]] = {
-    "hierarchical": partial(open_window, "hierarchical"),
-    "optics": partial(open_window, "optics"),
+    "hierarchical": partial(open_dialog, "hierarchical"),
+    "optics": partial(open_dialog, "optics"),
     "quick": quick,
     "rerun": rerun,
     "add_labels": add_labels,

@@ -1,7 +1,7 @@
 """Each option once: name, limits, default and help. Every way in reads its options here."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, Literal, Self
 
 from pyfuncs.errors import UserError
@@ -60,7 +60,6 @@ _EUCLIDEAN = Choice(
 _MANHATTAN_ALIASES = ("manhattan", "cityblock", "block", "l1", "曼哈顿", "绝对值距离", "绝对距离")
 _COSINE = Choice("cosine", N_("Cosine"), ("余弦", "夹角余弦"))
 _GOWER = Choice("gower", N_("Gower (numbers and text)"), ("gower距离",))
-_METRIC_HELP = N_("How the distance between two samples is measured.")
 
 
 @dataclass(frozen=True)
@@ -201,8 +200,8 @@ class Options:
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.catalogue()}
 
-    def changed(self, **given: object) -> Self:
-        return self.read(self.values() | given)
+    def shares_fit_with(self, other: "Options") -> bool:
+        return replace(other, **{name: getattr(self, name) for name in self.cut_options}) == self
 
     def label_of(self, name: str) -> str:
         """The chosen value of an option with choices, in words."""
@@ -255,7 +254,7 @@ class HierarchicalOptions(Options):
             _GOWER,
         ),
         N_("Distance"),
-        _METRIC_HELP,
+        N_("Between two samples. Ward, centroid and median linkage always use Euclidean."),
         lambda options: _has_features(options) and options.linkage_method not in EUCLIDEAN_LINKAGES,
     )
     criterion: str = _option(
@@ -337,7 +336,7 @@ class OpticsOptions(Options):
             _EUCLIDEAN, Choice("manhattan", N_("Manhattan"), _MANHATTAN_ALIASES), _COSINE, _GOWER
         ),
         N_("Distance"),
-        _METRIC_HELP,
+        N_("How the distance between two samples is measured."),
         _has_features,
     )
     min_samples: int = _option(

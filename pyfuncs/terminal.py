@@ -66,9 +66,7 @@ def progress_bar() -> Iterator[None]:
 
 
 def show_run(book: "Book", folder: Path) -> None:
-    from pyfuncs.tables.summary import reading_rows
-
-    reading = [f"  {part} → {meaning}" for part, meaning in reading_rows(book.clusters.table)]
+    reading = [f"  {part} → {meaning}" for part, meaning in book.reading]
     if len(reading) > _MOST_READING_LINES:
         reading[_MOST_READING_LINES:] = ["  " + _("The Parameters sheet lists the rest.")]
     notices = [_("Notice: {text}", text=notice) for notice in book.notices]

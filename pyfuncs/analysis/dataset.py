@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pyfuncs.arrays import Bools, Floats, Ints
+from pyfuncs.column_roles import Role
 from pyfuncs.errors import UserError
 from pyfuncs.language import _, listed
 from pyfuncs.methods.rounding import TOLERANCE, is_constant
@@ -15,7 +16,7 @@ from pyfuncs.methods.space import ANGULAR_METRICS, Space
 from pyfuncs.options import Options
 from pyfuncs.tables.grid import Grid
 from pyfuncs.tables.samples import read_samples
-from pyfuncs.tables.table import Column, Role, Samples, Table
+from pyfuncs.tables.table import Column, Samples, Table
 
 _DOMINANT_SHARE = 0.9
 

@@ -8,10 +8,11 @@ import numpy as np
 from pyfuncs import progress
 from pyfuncs.analysis.dataset import Dataset
 from pyfuncs.arrays import Floats, Ints
+from pyfuncs.column_roles import Role
 from pyfuncs.language import _
 from pyfuncs.methods import groups as grouped
 from pyfuncs.methods import scores
-from pyfuncs.tables.table import Column, Role, Table
+from pyfuncs.tables.table import Column, Table
 
 NOISE = -1
 Label = int | float | str

@@ -84,8 +84,8 @@ MESSAGES = {
         "defined. CLUSTER_CHECK shows how the rows were read."
     ),
     "no_reason": N_(
-        "No clustering function gave a reason for this error. Check the function's name and "
-        "its required arguments, or try it alone in a cell."
+        "No reason is on record for this error. Check the function's name and its required "
+        "arguments; then select the cell and press F2 and Enter, so that it calculates again."
     ),
 }
 WHY_HELP = N_("The reason for the error that a clustering function shows in a cell.")

@@ -1,18 +1,14 @@
 """A saved run worked out again, so that it is what its sheets show."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import replace
 from itertools import dropwhile, takewhile
 
 from pyfuncs.analysis import AnyClusters, analyse
 from pyfuncs.errors import UserError
 from pyfuncs.excel import native
 from pyfuncs.excel.runs import Run, original_grid
-from pyfuncs.language import _, in_every_language, speaking
+from pyfuncs.language import _, in_every_language
 from pyfuncs.report.book import Book, build_report
-from pyfuncs.report.document import Page
-from pyfuncs.report.layout import lay_out
-from pyfuncs.report.parameters import parameter_blocks, reading_table
-from pyfuncs.report.sheet import Sheet
 from pyfuncs.tables.grid import cell_text
 
 
@@ -36,22 +32,6 @@ def _same_groups(first: list, second: list) -> bool:
     return len(set(first)) == len(set(second)) == len(set(zip(first, second, strict=True)))
 
 
-@dataclass(frozen=True, eq=False)
-class _RestoredBook(Book):
-    """Parameters spells out what was first worked out, so its account of that is carried over."""
-
-    reading: list[tuple[str, str]]
-
-    def sheets(self, suffix: str = "") -> list[Sheet]:
-        sheets = super().sheets(suffix)
-        with speaking(self.clusters.options.language):
-            *blocks, _reading = parameter_blocks(self.clusters, [sheet.name for sheet in sheets])
-            ours = lay_out(Page("Parameters", [*blocks, reading_table(self.reading)]))
-        index = self.sheet_names.index("Parameters")
-        sheets[index] = replace(ours, name=sheets[index].name)
-        return sheets
-
-
 def restored_report(app: native.App, book: native.Book, run: Run) -> Book:
     clusters = restored_clusters(app, book, run)
     if (report := run.grid(book, "Report")) is not None:
@@ -60,9 +40,8 @@ def restored_report(app: native.App, book: native.Book, run: Run) -> Book:
         clusters.notices = tuple(text for (text,) in notices if "Noto Sans" not in text)
     rebuilt = build_report(clusters, with_svg=True)
     lines = [(cell_text(part), cell_text(how)) for part, how in run.parameters]
-    if reading := _under("How the table was read", lines)[1:]:
-        return _RestoredBook(*(getattr(rebuilt, field.name) for field in fields(Book)), reading)
-    return rebuilt
+    # Parameters spells out what was first worked out, so its account of that is carried over.
+    return replace(rebuilt, reading=_under("How the table was read", lines)[1:] or rebuilt.reading)
 
 
 def _under(heading: str, rows: list) -> list:

@@ -88,6 +88,7 @@ class ExcelHost:
                 with quiet(app):
                     for name in blanks:
                         book.sheets[name].delete()
+                native.show(book, sheets[0].name)
             except BaseException:
                 patiently(book.close)
                 raise

@@ -161,9 +161,10 @@ def _date_blocks(sheet: Sheet) -> list[tuple[str, Block]]:
     found = []
     for column in dated:
         values = [row[column] if column < len(row) else None for row in sheet.rows]
-        moments = (value for value in values if isinstance(value, datetime.datetime))
-        code = _DATE_AND_TIME if any(each.time() != datetime.time() for each in moments) else _DATE
-        rows = (row for row, value in enumerate(values, 1) if not isinstance(value, int | float))
+        times = {n: v.time() for n, v in enumerate(values, 1) if isinstance(v, datetime.datetime)}
+        code = _DATE if set(times.values()) == {datetime.time()} else _DATE_AND_TIME
+        between = range(min(times), max(times) + 1)
+        rows = (row for row in between if not isinstance(values[row - 1], int | float))
         found += [(code, crossing(run, range(column + 1, column + 2))) for run in runs_of(rows)]
     return found
 
@@ -176,4 +177,4 @@ def _embed(worksheet: native.Worksheet, picture: Picture) -> None:
         added = worksheet.pictures.add(
             path, left=anchor.left, top=anchor.top, width=picture.width, height=picture.height
         )
-    added.name = picture.name
+    added.impl.name = picture.name  # Without xlwings' search of the sheet for that name.

@@ -16,7 +16,7 @@ def mark_as_one_run(sheets: Sequence[native.Worksheet]) -> None:
     run = secrets.token_hex(8)
     for sheet in sheets:
         title = sheet.name
-        native.put(sheet.names.add(f"'{title}'!{_NAME}", f'="{run} {title}"'), "Visible", False)
+        native.hide_name(sheet.names.add(f"'{title}'!{_NAME}", f'="{run} {title}"'))
 
 
 def marked_runs(book: native.Book) -> list[list[str]]:

@@ -14,14 +14,17 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from pyfuncs.errors import UserError
 from pyfuncs.excel.blocks import Block, blocks_of
 from pyfuncs.language import _
 
 # xlwings' own classes, which are too slow to import just for annotations.
-App = Book = Worksheet = Range = Any
+App: TypeAlias = Any
+Book: TypeAlias = Any
+Worksheet: TypeAlias = Any
+Range: TypeAlias = Any
 
 ON_MAC = sys.platform == "darwin"
 PATIENCE = 10.0  # Seconds that one call waits for a busy Excel.
@@ -47,7 +50,6 @@ MAC_TERMS = {
     "SplitRow": "split_row",
     "Value": "value",
     "Value2": "value2",
-    "Visible": "visible",
 }
 # Signs in a number format: the index into Application.International, and the Mac's term.
 LOCAL_SIGNS = {
@@ -191,6 +193,13 @@ def put(owner: Any, name: str, value: object) -> None:
         getattr(owner.api, MAC_TERMS[name]).set(value)
     else:
         setattr(owner.api, name, value)
+
+
+def hide_name(name: Any) -> None:
+    if ON_MAC:
+        name.impl.xl.visible.set(False)  # That engine's names have no `api`.
+    else:
+        name.api.Visible = False
 
 
 def active_book(app: App) -> Book | None:

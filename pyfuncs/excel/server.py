@@ -26,9 +26,9 @@ _USER_FOLDERS = ("APPDATA", "LOCALAPPDATA", "USERPROFILE", "TEMP", "TMP")
 def serve(clsid: str) -> None:
     """Answer Excel until it closes."""
     _restore_user_folders()
-    import xlwings
+    from xlwings import com_server
 
-    xlwings.serve(clsid)
+    com_server.serve(clsid)
 
 
 def _restore_user_folders() -> None:

@@ -13,7 +13,7 @@ from pyfuncs.options import HierarchicalOptions
 from pyfuncs.tables.grid import Cell, CellError
 
 _TABLE = Block(1, 1, 7, 2)
-_ROWS = [["'Name", "'Size"], *([f"'00{size}", float(size)] for size in (1, 2, 3, 11, 12, 13))]
+_SIZES = {f"00{size}": float(size) for size in (1, 2, 3, 11, 12, 13)}
 _LABELS = [1.0, 1.0, 1.0, 2.0, 2.0, 2.0]
 
 
@@ -60,7 +60,8 @@ class _Trial:
         self.book = app.books.add()
         self.sheet = self.book.sheets[0]
         self.pictures = 0
-        cells.write_raw(self.sheet, _TABLE, _ROWS)
+        rows = [("Name", "Size"), *_SIZES.items()]
+        cells.write_raw(self.sheet, _TABLE, [list(map(cells.as_typed, row)) for row in rows])
 
     def steps(self) -> list[tuple[str, Callable[[], str]]]:
         formulas = [
@@ -115,7 +116,7 @@ class _Trial:
 
     def _check_results(self) -> str:
         labels = self.book.sheets["Labels"]
-        _expect(self._column(labels, 2), [name[1:] for name, _size in _ROWS[1:]])
+        _expect(self._column(labels, 2), list(_SIZES))
         _expect(self._column(labels, 3), _LABELS)
         _expect(len(self.book.sheets["Charts"].pictures), self.pictures)
         return ""

@@ -6,6 +6,7 @@ from typing import TypeVar
 from pyfuncs.analysis import AnyClusters, FitCache, HierarchicalClusters, OpticsClusters
 from pyfuncs.analysis.hierarchical import MAX_K
 from pyfuncs.arrays import Ints
+from pyfuncs.column_roles import Role
 from pyfuncs.errors import UserError
 from pyfuncs.formulas.catalogue import NOT_AVAILABLE, cells_of, option_pairs
 from pyfuncs.language import N_, _
@@ -15,7 +16,6 @@ from pyfuncs.options import HierarchicalOptions, OpticsOptions, Options
 from pyfuncs.report.data_tables import reachability_table
 from pyfuncs.report.tree_tables import choose_k_table, linkage_table
 from pyfuncs.tables.grid import Cell, Grid
-from pyfuncs.tables.table import Role
 
 Lines = Iterable[Sequence[object]]
 MethodOptions = TypeVar("MethodOptions", bound=Options)

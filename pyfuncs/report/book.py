@@ -23,6 +23,7 @@ from pyfuncs.report.parameters import parameter_blocks
 from pyfuncs.report.profile import profile_blocks
 from pyfuncs.report.sheet import Sheet
 from pyfuncs.report.summary import metrics_table, summary_table
+from pyfuncs.tables.summary import reading_rows
 
 SHEET_ORDER = (
     *("Report", "Parameters", "RawData", "ProcessedData", "Linkage", "Labels", "Centers"),
@@ -38,6 +39,7 @@ class Book:
     notices: Sequence[str]
     plots: Sequence[Plot]
     laid_out: dict[str, Sheet]  # All but Parameters, which lists the sheets' final names.
+    reading: Sequence[tuple[str, str]]
 
     @property
     def sheet_names(self) -> list[str]:
@@ -45,7 +47,8 @@ class Book:
 
     def sheets(self, suffix: str = "") -> list[Sheet]:
         with speaking(self.clusters.options.language):
-            blocks = parameter_blocks(self.clusters, [name + suffix for name in self.sheet_names])
+            names = [name + suffix for name in self.sheet_names]
+            blocks = parameter_blocks(self.clusters, names, self.reading)
             sheets = self.laid_out | {"Parameters": lay_out(Page("Parameters", list(blocks)))}
         return [replace(sheets[name], name=name + suffix) for name in self.sheet_names]
 
@@ -80,7 +83,7 @@ def build_report(clusters: AnyClusters, with_svg: bool = False) -> Book:
             for done, page in enumerate(_pages(account, plots, notices)):
                 progress.advance(done / len(SHEET_ORDER))
                 sheets[page.name] = lay_out(page)
-        return Book(clusters, answer, notices, plots, sheets)
+        return Book(clusters, answer, notices, plots, sheets, reading_rows(clusters.table))
 
 
 def _plots(account: Account, with_svg: bool) -> list[Plot]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from pyfuncs.analysis import AnyClusters
+from pyfuncs.column_roles import Role
 from pyfuncs.language import _, paragraph
 from pyfuncs.report import prose
 from pyfuncs.report.account import Account
 from pyfuncs.report.document import Block, Plot, Tabular, Text
 from pyfuncs.report.summary import MOST_VARIABLES, paper_table
-from pyfuncs.tables.table import Role
 
 _MOST_CLUSTERS = 12
 

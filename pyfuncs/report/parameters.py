@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from pyfuncs.column_roles import Role
 from pyfuncs.errors import UserError
 from pyfuncs.language import _
 from pyfuncs.option_kinds import ColumnNames, as_text
@@ -11,8 +12,6 @@ from pyfuncs.options import OPTIONS_OF, Options
 from pyfuncs.report.document import Block, Field, Tabular, Text
 from pyfuncs.report.numbers import GENERAL
 from pyfuncs.tables.grid import Cell, Source
-from pyfuncs.tables.summary import reading_rows
-from pyfuncs.tables.table import Role
 from pyfuncs.version import FORMAT_VERSION, VERSION
 
 if TYPE_CHECKING:
@@ -31,7 +30,9 @@ class SavedRun:
     sheets: tuple[str, ...]
 
 
-def parameter_blocks(clusters: "AnyClusters", sheets: Sequence[str]) -> Iterator[Block]:
+def parameter_blocks(
+    clusters: "AnyClusters", sheets: Sequence[str], reading: Sequence[tuple[str, str]]
+) -> Iterator[Block]:
     options, source = clusters.options, clusters.table.grid.source
     rows: list[tuple[str, object, str]] = [
         (*_PRODUCT, ""),
@@ -61,7 +62,7 @@ def parameter_blocks(clusters: "AnyClusters", sheets: Sequence[str]) -> Iterator
         ]
     )
     yield Text(_("How the table was read"), "heading")
-    yield reading_table(reading_rows(clusters.table))
+    yield reading_table(reading)
 
 
 def reading_table(rows: Sequence[tuple[str, str]]) -> Tabular:

@@ -7,6 +7,7 @@ import numpy as np
 from pyfuncs.analysis import AnyClusters
 from pyfuncs.analysis.grouping import NOISE, Grouping
 from pyfuncs.arrays import Floats, Ints
+from pyfuncs.column_roles import ROLE_LABELS
 from pyfuncs.language import _
 from pyfuncs.methods.groups import category_counts
 from pyfuncs.report import prose
@@ -14,7 +15,6 @@ from pyfuncs.report.colours import colour_of
 from pyfuncs.report.data_tables import cluster_field
 from pyfuncs.report.document import Block, Field, Tabular, Text
 from pyfuncs.report.numbers import PERCENT, SCORE, number_format
-from pyfuncs.tables.summary import ROLE_LABELS
 from pyfuncs.tables.table import Column
 
 _MOST_CLUSTERS = 50

@@ -5,6 +5,7 @@ import numpy as np
 from pyfuncs.analysis import AnyClusters
 from pyfuncs.analysis.grouping import NOISE
 from pyfuncs.arrays import Floats, Ints
+from pyfuncs.column_roles import Role
 from pyfuncs.language import _
 from pyfuncs.report import prose
 from pyfuncs.report.account import Account
@@ -12,7 +13,6 @@ from pyfuncs.report.data_tables import cluster_field
 from pyfuncs.report.document import Field, Tabular
 from pyfuncs.report.numbers import PERCENT, SCORE, WHOLE, number_format, shortened
 from pyfuncs.report.profile import category_shares, cluster_column
-from pyfuncs.tables.table import Role
 
 MOST_VARIABLES = 40
 

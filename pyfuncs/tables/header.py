@@ -39,6 +39,8 @@ def are_years(values: Floats) -> Bools:
 def _first_record(block: Block) -> int:
     """Passes over a line such as "Year, 2023" that stands above a full row of names."""
     first = block.next_record(0)
+    if first and _names_each_column(block, first - 1) and not block.lone[first - 1]:
+        return first
     for row in range(first + 1, min(first + _MOST_ROWS, len(block.rows))):
         names_all = block.words[row] == block.numeric.sum() and len(set(block.words_of(row))) > 1
         if names_all and block.record[row:].sum() > row - first:
@@ -49,6 +51,8 @@ def _first_record(block: Block) -> int:
 def _worded_header(block: Block, first: int) -> range:
     """The last run of rows above the data that have words where the data has numbers."""
     heads = (2 * block.words > block.numeric.sum()) | (block.heading & block.wide & ~block.lone)
+    if len(block.columns) == 2 and first and not block.after_gap[first]:
+        heads[first - 1] |= block.kinds[first - 1].tolist() == [Kind.BLANK, Kind.TEXT]
     heads &= ~block.note
     if not heads[:first].any():
         return range(0)
@@ -83,7 +87,7 @@ def _is_heading(block: Block, row: int, above: range) -> bool:
     if not len(below):
         return False
     if above and (above.stop < row or any(_names_each_column(block, each) for each in above)):
-        return _numbers_the_columns(block, row)
+        return numbers_the_columns(block, row)
     kinds = block.kinds[row]
     dated = (kinds == Kind.DATE) & (block.kinds[below] == Kind.NUMBER).any(axis=0)
     return 2 * dated.sum() > block.numeric.sum() or _are_labels(block, row, below, bool(above))
@@ -127,7 +131,7 @@ def _names_each_column(block: Block, row: int) -> bool:
     return len(set(block.texts(row, block.numeric)) - {""}) == block.numeric.sum()
 
 
-def _numbers_the_columns(block: Block, row: int) -> bool:
+def numbers_the_columns(block: Block, row: int) -> bool:
     """The line "(1) (2) (3)" under the header of a statistical table."""
     texts = [plain(text) for text in block.texts(row, block.numeric)]
     names = [plain(text) for text in block.texts(row, ~block.numeric)]
@@ -171,7 +175,8 @@ def headings(scan: Scan, header: Sequence[int], columns: Sequence[int], data: Bo
     # A merged cell holds its text in its first column only.
     for upper, lower in zip(lines[-2::-1], lines[:0:-1], strict=True):
         for column in range(1, len(columns)):
-            if not upper[column] and lower[column] and lower[column - 1]:
+            is_ours = words.OUR_LABELS.fullmatch(words.spaced(lower[column]))
+            if not upper[column] and lower[column] and lower[column - 1] and not is_ours:
                 upper[column] = upper[column - 1]
     return [" ".join(dict.fromkeys(filter(None, texts))) for texts in zip(*lines, strict=True)]
 

@@ -10,7 +10,7 @@ from pyfuncs.errors import UserError
 from pyfuncs.language import N_, _, listed
 from pyfuncs.tables.addresses import column_letters
 from pyfuncs.tables.block import Block
-from pyfuncs.tables.header import are_years, find_header
+from pyfuncs.tables.header import are_years, find_header, numbers_the_columns
 from pyfuncs.tables.scan import Scan
 from pyfuncs.tables.totals import find_totals
 from pyfuncs.tables.values import Kind
@@ -137,6 +137,8 @@ def _reasons(block: Block, head: range) -> dict[int, str]:
             could_be_data = block.record[other] and block.kinds[other, 0] >= Kind.DATE
             if first == texts[-1] and block.texts(other) == texts and not could_be_data:
                 reasons[other] = REPEATED_HEADER
+    if head and head.stop < len(block.rows) and numbers_the_columns(block, head.stop):
+        reasons[head.stop] = REPEATED_HEADER
     titles = dict.fromkeys(range(head.start), TITLE)
     return titles | {row: reason for row, reason in reasons.items() if row >= head.stop}
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pyfuncs.column_roles import Role
 from pyfuncs.language import _
 from pyfuncs.option_kinds import folded
 from pyfuncs.options import Options
@@ -11,7 +12,7 @@ from pyfuncs.tables import roles
 from pyfuncs.tables.distances import Square, not_square, read_matrix
 from pyfuncs.tables.grid import Cell
 from pyfuncs.tables.names import RowNames
-from pyfuncs.tables.table import Column, Role, Table
+from pyfuncs.tables.table import Column, Table
 
 
 def as_distances(table: Table, options: Options) -> Table | None:
@@ -106,7 +107,8 @@ def _over(
     if column in matrix:
         reason = _("distances")
         return replace(column, role=Role.FEATURE, reason=reason, cells=values, values=values)
-    cells: list[Cell] = [None if place < 0 else column.cells[place] for place in places.tolist()]
     if column.role is Role.NAME and names:
-        cells = list(names)
+        codes = np.arange(len(names), dtype=float)
+        return replace(column, cells=names, values=codes, categories=tuple(names))
+    cells: list[Cell] = [None if place < 0 else column.cells[place] for place in places.tolist()]
     return replace(column, cells=cells, values=values)

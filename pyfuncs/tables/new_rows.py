@@ -3,6 +3,7 @@
 import numpy as np
 
 from pyfuncs.arrays import Floats, Ints
+from pyfuncs.column_roles import Role
 from pyfuncs.errors import UserError
 from pyfuncs.language import _, listed
 from pyfuncs.option_kinds import folded
@@ -11,7 +12,7 @@ from pyfuncs.tables.grid import Grid
 from pyfuncs.tables.header import headings, unique_names
 from pyfuncs.tables.reading import grid_rows
 from pyfuncs.tables.scan import Scan, scan_grid
-from pyfuncs.tables.table import Column, Role, Table
+from pyfuncs.tables.table import Column, Table
 from pyfuncs.tables.totals import find_totals
 from pyfuncs.tables.values import Kind
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pyfuncs.column_roles import Role
 from pyfuncs.errors import UserError
 from pyfuncs.language import _, listed
 from pyfuncs.options import Options
@@ -18,7 +19,7 @@ from pyfuncs.tables.names import RowNames
 from pyfuncs.tables.roles import Candidate, Verdict
 from pyfuncs.tables.scan import Scan, scan_grid
 from pyfuncs.tables.summary import left_out_lists, row_list
-from pyfuncs.tables.table import Column, Role, Table
+from pyfuncs.tables.table import Column, Table
 from pyfuncs.tables.values import Kind
 
 _FEWEST_COUNTED_ROWS = 8  # Fewer run 1, 2, 3 by chance.

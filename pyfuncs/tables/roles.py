@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyfuncs.arrays import Floats
+from pyfuncs.column_roles import Role
 from pyfuncs.errors import UserError
 from pyfuncs.language import N_, _, listed
 from pyfuncs.methods.rounding import is_constant
@@ -16,7 +17,6 @@ from pyfuncs.tables import words
 from pyfuncs.tables.addresses import column_letters
 from pyfuncs.tables.columns import Content, Contents
 from pyfuncs.tables.header import are_years
-from pyfuncs.tables.table import Role
 
 Verdict = tuple[Role, str]  # With the reason, in English.
 
@@ -52,7 +52,8 @@ def choose_roles(columns: Sequence[Candidate], options: Options, has_index: bool
         verdicts[0] = Role.IGNORED, IDENTIFIER
     free = [position for position in range(len(columns)) if position not in chosen]
     if options.label_col is None:
-        namer = 0 if has_index and 0 in free else _namer(columns, verdicts, free, gower)
+        is_named = has_index and 0 in free and columns[0].contents.categories is not None
+        namer = 0 if is_named else _namer(columns, verdicts, free, gower)
         if namer is not None:
             reason = verdicts[namer][1]
             verdicts[namer] = Role.NAME, TEXT if reason in (FREE_TEXT, CONSTANT) else reason
@@ -171,7 +172,8 @@ def _is_id(columns: Sequence[Candidate], position: int, word: str, values: Float
     if column.contents.content is Content.CODES:
         return True
     if column.contents.categories is not None:
-        return bool(words.ID.fullmatch(word)) and _distinct_share(values) > 0.8
+        is_called_id = words.ID.fullmatch(word) or words.LONG_ID.fullmatch(word)
+        return bool(is_called_id) and _distinct_share(values) > 0.8
     if column.contents.content is not Content.NUMBERS or len(columns) == 1:
         return False
     if values.min() < 0 or (values != np.floor(values)).any():
@@ -179,6 +181,8 @@ def _is_id(columns: Sequence[Candidate], position: int, word: str, values: Float
     if words.ID.fullmatch(word):
         # "Has phone" and "ID" of 0 and 1 are answers.
         return bool(values.max() > 1 or len(values) < 3)
+    if words.LONG_ID.fullmatch(word):
+        return bool(np.median(values) >= 1000)
     if column.heading is None:
         names_follow = position == 0 and columns[1].contents.categories is not None
         return names_follow and counts_rows(values) and _distinct_share(_values(columns[1])) > 0.8

@@ -3,13 +3,14 @@
 import numpy as np
 
 from pyfuncs.arrays import Bools, Floats
+from pyfuncs.column_roles import Role
 from pyfuncs.errors import UserError
-from pyfuncs.language import _, listed
+from pyfuncs.language import _, listed, paragraph
 from pyfuncs.options import Options
 from pyfuncs.tables.addresses import cell_address
 from pyfuncs.tables.grid import Grid, cell_text
 from pyfuncs.tables.reading import read_table
-from pyfuncs.tables.table import Column, Role, Samples, Table
+from pyfuncs.tables.table import Column, Samples, Table
 
 _CELLS_SHOWN = 8
 
@@ -63,7 +64,7 @@ def _features(table: Table, options: Options) -> tuple[Column, ...]:
             "set metric to gower to cluster on text.",
             columns=listed(f"{column.name[:40]} ({column.reason})" for column in table.columns),
         )
-        raise UserError(message, "features")
+        raise UserError(paragraph([message, *table.grid.notices]), "features")
     for column in features:
         if np.isnan(column.values).all():
             message = _('The feature "{name}" has no values. Leave it out.', name=column.name)

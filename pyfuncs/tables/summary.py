@@ -3,16 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from pyfuncs.language import N_, _, listed
+from pyfuncs.column_roles import ROLE_LABELS
+from pyfuncs.language import _, listed
 from pyfuncs.tables.addresses import column_letters, range_address
-from pyfuncs.tables.table import Role, Table
-
-ROLE_LABELS = {
-    Role.FEATURE: N_("Feature"),
-    Role.NAME: N_("Row names"),
-    Role.DESCRIBE: N_("Describe only"),
-    Role.IGNORED: N_("Ignored"),
-}
+from pyfuncs.tables.table import Table
 
 
 def reading_rows(table: Table) -> list[tuple[str, str]]:

@@ -3,19 +3,12 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 
 import numpy as np
 
 from pyfuncs.arrays import Floats, Ints
+from pyfuncs.column_roles import Role
 from pyfuncs.tables.grid import Cell, Grid, cell_text
-
-
-class Role(StrEnum):
-    FEATURE = "feature"
-    NAME = "name"
-    DESCRIBE = "describe"
-    IGNORED = "ignored"
 
 
 @dataclass(frozen=True, eq=False)

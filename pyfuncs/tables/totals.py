@@ -32,6 +32,8 @@ def find_totals(scan: Scan, rows: Ints, columns: Ints) -> tuple[Bools, Bools]:
         places = np.flatnonzero(is_text[:, column])
         groups, distinct = _called_totals(scan.texts(rows[places], columns[column]))
         for word, members in groups.items():
+            if distinct <= _LONGEST_SCALE and (np.diff(places[members]) == 1).any():
+                continue  # An answer such as "Average": no total follows itself.
             leads = not is_text[places[members], :column].any()
             suspects.append((word, places[members], leads, distinct))
             # A category in a later column is no reason to doubt its rows.

@@ -7,18 +7,20 @@ from pyfuncs.tables.values import plain
 # Matched against `spaced` text.
 
 ID = re.compile(
-    r"(.* )?(id|uid|uuid|guid|zip|zip ?code|post(al)? ?code|phone|ssn|isbn|ean)( [0-9]+)?"
+    r"(.* )?(id|uid|uuid|guid)( [0-9]+)?"
     r"|id (?!score|count|rate).*"
     r"|(cust(omer)?|user|client|store|shop|order|product|item|sample|subj(ect)?|patient|student"
     r"|emp(loyee)?|member|resp(onse|ondent)?|participant|record|row|case|account|object|movie)id"
     r"|(.*[^ -~])?id"
     r"|.*(编号|序号|代码|编码|代号|学号|工号|账号|帐号|卡号|单号|证号|考号|货号|行号|号码|手机号|邮编)"
 )
+# IDs only if they are long: "Phone" also heads a rating or a count.
+LONG_ID = re.compile(r"(.* )?(zip|zip ?code|post(al)? ?code|phone|ssn|isbn|ean)( [0-9]+)?")
 UNNAMED = re.compile(r"|unnamed [0-9]+|# [0-9]+")  # By pandas, or by us.
 # These also head counts and measurements, so the values must look like an ID's as well.
 PERHAPS_ID = re.compile(
-    r"(.* )?(no|nr|num|number|code|key|#)|n°|s n|sn|sl|idx|index|row|obs|observation|serial|sku"
-    r"|level [0-9]|.*号"
+    r"(?!.* of )(.* )?(no|nr|num|number|code|key|#)|n°|s n|sn|sl|idx|index|row|obs|observation"
+    r"|serial|sku|level [0-9]|.*号"
 )
 # What a row stands for.
 ROW_NOUN = re.compile(
@@ -50,7 +52,7 @@ PLAIN_TOTAL = re.compile(r"totals?|sum")
 # Matched against `plain` text.
 
 NOTE = re.compile(
-    r"((data )?sources?|notes?|units?|单 *位|备? *注|说明|(资料|数据)?来源) ?[0-9]*:.*|\*.*|.*:",
+    r"((data )?sources?|notes?|units?|单 *位|备? *注|说明|(资料|数据)?来源) ?[0-9]*:.*|\*.*|.*[:=]",
     re.S,
 )
 UNIT = re.compile(

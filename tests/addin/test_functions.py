@@ -56,7 +56,7 @@ def test_labels_line_up_beside_the_table(excel, data):
 def test_a_range_past_the_used_cells_keeps_its_size(excel):
     assert excel.formula("=HCLUST_LABELS(A1:D11, 2)") == [
         *LABELS,
-        *column(NOT_AVAILABLE, NOT_AVAILABLE),
+        *column("", ""),
     ]
 
 
@@ -116,13 +116,17 @@ def test_a_mistake_is_a_real_error_with_a_reason_that_names_the_cell(excel):
     assert "B4" in excel.why(formula)
 
 
-def test_the_reason_needs_no_earlier_calculation_and_follows_the_cells(excel):
+def test_the_reason_follows_the_cells(excel):
     excel.fill("H1", [[77]])
     assert "77" in excel.why("=HCLUST_LABELS(A1:D9, H1)")
     excel.fill("H1", [[88]])
+    assert "88" in excel.why("=HCLUST_LABELS(A1:D9, H1)")
+    excel.enter("=HCLUST_LABELS(A1:D9, 99)", "Z2")
     assert "88" in excel.formula("=CLUSTER_WHY(Z1)")
-    assert excel.why("=1/0").startswith("No clustering function gave a reason")
-    assert excel.why("=1+1") == ""
+    excel.fill("H1", [[2]])
+    assert excel.why("=HCLUST_LABELS(A1:D9, H1)").startswith("No reason is on record")
+    assert excel.formula("=CLUSTER_WHY(B6)").startswith("No reason is on record")
+    assert excel.formula("=CLUSTER_WHY(B2)") == ""
 
 
 def test_the_reason_is_that_of_the_inner_function(excel):
@@ -132,7 +136,8 @@ def test_the_reason_is_that_of_the_inner_function(excel):
 def test_other_errors_are_explained(excel):
     assert "left out" in excel.formula("=CLUSTER_WHY(F4)")
     assert "Point at the cell" in excel.formula("=CLUSTER_WHY(3)")
-    excel.fill("H1", [["=SEQUENCE(2)"], ["in the way"]])
+    excel.fill("H2", [["in the way"]])
+    excel.sheet().sheet.vba_get("Range", ["H1"]).vba_set("Formula2", "=SEQUENCE(2)")
     assert "more cells than are free" in excel.formula("=CLUSTER_WHY(H1)")
 
 

@@ -63,7 +63,7 @@ def test_a_click_starts_python_and_does_not_wait_for_it(home):
 
 
 def test_the_request_is_never_read_as_shell_code(home):
-    excel_of(home).run("XlclusterRun", "*;$(date)'")
+    excel_of(home).click("*;$(date)'")
     assert started(home)[4] == "*;$(date)'"
 
 

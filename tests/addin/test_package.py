@@ -9,6 +9,7 @@ from openxml_audit import OpenXmlValidator
 from pyvbaanalysis import analyze_office_file
 from pyvbaanalysis.conditional.conditional_compilation import ConditionalCompilationEnvironment
 
+from pyfuncs.buttons import BUTTONS
 from pyfuncs.excel import addin_texts, package, vba
 from pyfuncs.excel.build import build_addin
 from pyfuncs.excel.locations import Environment
@@ -94,10 +95,8 @@ def test_the_dlls_are_those_of_the_installed_xlwings(built):
 
 
 def test_every_action_has_a_button_with_a_published_icon(ribbon):
-    from pyfuncs.ribbon import ACTIONS
-
     icons = {each.get("id"): each.get("imageMso") for each in ribbon.iterfind(".//{*}button")}
-    assert icons.keys() == set(ACTIONS) == addin_texts.BUTTONS.keys()
+    assert icons.keys() == BUTTONS.keys() == addin_texts.BUTTONS.keys()
     assert sorted(icons.values()) == sorted(PUBLISHED_ICONS)
 
 

@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyopenvba.exceptions import VBARuntimeError
 from pyopenvba.interpreter._objects import VBAObject, method
 
 from pyfuncs.excel import addin_texts, vba
@@ -28,6 +29,13 @@ def test_a_click_starts_the_installed_python_in_its_own_folder(windows, platform
         (rf"{folder}\pythonw.exe", f"-I -m pyfuncs.ribbon optics {HWND} 1033", folder)
     ]
     assert windows.messages == []
+
+
+@pytest.mark.parametrize("procedure", ["StartPython", "XlclusterRun"])
+def test_text_from_a_formula_presses_no_button(windows, procedure):
+    with pytest.raises(VBARuntimeError):
+        Excel(windows).run(procedure, "quick")
+    assert windows.launches == []
 
 
 def test_the_arguments_are_the_action_the_window_and_the_language():

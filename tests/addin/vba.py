@@ -9,10 +9,9 @@ import tempfile
 from functools import cache
 from pathlib import Path, PureWindowsPath
 
-from pyopenvba.apps.excel import Application, ExcelApplication, Worksheet
+from pyopenvba.apps.excel import Application, ExcelApplication
 from pyopenvba.apps.excel._bridge import ExcelBridge
 from pyopenvba.interpreter._objects import VBAObject, member, method
-from pyopenvba.interpreter._parse import parse_expression
 from pyopenvba.interpreter._preprocess import strip_directives
 from pyopenvba.interpreter._runtime import Interpreter, Slot
 from pyopenvba.interpreter._values import EMPTY, MISSING, VBAErrorValue, VBAInt, error
@@ -60,7 +59,7 @@ class Excel(ExcelApplication):
         self.system = system
         self.application = _Application(language_id)
         self.interpreter = self.application.interpreter = _Interpreter(self.application, system)
-        self.add_workbook().sheets_[0].__class__ = _Worksheet
+        self.add_workbook()
         for name, code in (modules or built_modules()).items():
             code = strip_directives(code, constants=PLATFORMS[platform])
             code = code.replace("WithEvents ", "")  # Tests call the handlers themselves.
@@ -91,8 +90,15 @@ class Excel(ExcelApplication):
 
     def why(self, text):
         """What CLUSTER_WHY says about a cell that holds this formula."""
-        self.sheet().sheet.vba_get("Range", ["Z1"]).vba_set("Formula", text)
+        self.enter(text)
         return self.formula("=CLUSTER_WHY(Z1)")
+
+    def enter(self, text, address="Z1"):
+        """The model calls no VBA from a cell, so its cell fails as Excel's would, and VBA runs."""
+        cell = self.application.caller = self.sheet().sheet.vba_get("Range", [address])
+        cell.vba_set("Formula", '="{}"+0'.format(text.replace('"', "'")))
+        self.formula(text)
+        self.application.caller = VBAErrorValue(2023)
 
 
 def _as_vba(formula):
@@ -117,17 +123,6 @@ class Control(VBAObject):
         return self.control_id
 
 
-class _Worksheet(Worksheet):
-    vba_type_name = "Worksheet"
-
-    @method
-    def Evaluate(self, Name=MISSING):
-        if len(Name) > 255:
-            return VBAErrorValue(2015)
-        interpreter = self.book.application.interpreter
-        return interpreter.evaluate(parse_expression(_as_vba(Name)), interpreter.frames[-1])
-
-
 class _LanguageSettings(VBAObject):
     def __init__(self, language_id):
         self.language_id = language_id
@@ -148,6 +143,11 @@ class _Application(Application):
         self.timers = []
         self.help = {}
         self.starting = False
+        self.caller = VBAErrorValue(2023)
+
+    @member
+    def Caller(self):
+        return self.caller
 
     @member
     def Hwnd(self):

@@ -24,6 +24,7 @@ COMMANDS = {name: {key for key, _code in keys} for name, _code, keys in DICTIONA
 
 # Terms whose name in VBA is not simply the same words run together.
 MEMBERS = {
+    "autofilter_mode": "AutoFilterMode",
     "font_object": "Font",
     "interior_object": "Interior",
     "font_size": "Size",
@@ -93,6 +94,9 @@ class Reference:
         assert name in PROPERTIES | ELEMENTS or name in ("before", "after"), f"No term {name}"
         return Reference(lambda: self._member(name), self, name)
 
+    def __call__(self):
+        return self.get()
+
     def __getitem__(self, key):
         def find():
             if self._name == "cells":
@@ -128,6 +132,8 @@ class Reference:
             raise CommandError(-50) from error
 
     def _do_get(self):
+        if self._name == "properties":
+            return self._owner._record()
         if self._name == "version":
             return "16.90"
         if self._owner._owner and self._owner._owner._name == "pictures":
@@ -135,6 +141,8 @@ class Reference:
         value = self._find()
         if self._name in ("areas", "named_items"):
             return [self._fixed(each) for each in value] or k.missing_value
+        if self._name == "visible":
+            return k.sheet_visible if value == -1 else k.sheet_hidden
         if self._name in CONSTANTS:
             (name,) = (name for name, each in CONSTANTS[self._name].items() if each == value)
             return getattr(k, name)
@@ -154,7 +162,7 @@ class Reference:
             assert int not in {type(item) for row in value for item in row}
         return setattr(owner, _vba_name(self._name), value)
 
-    def _do_properties(self):
+    def _record(self):
         names = ("top", "left_position", "references", "path", "file_format")
         find = {getattr(k, name): getattr(self, name).get for name in names}
         return SimpleNamespace(get=lambda keyword: find[keyword]())

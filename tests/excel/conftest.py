@@ -37,13 +37,14 @@ def any_excel(request):
 
 
 @pytest.fixture
-def few_figures(monkeypatch):
+def few_figures(monkeypatch, request):
     """Drawing takes most of a run's time. Each figure is drawn once, whatever the data."""
     render = book.render
 
     def remembered(name, drawing, with_svg):
-        if (name, with_svg) not in _FIGURES:
-            _FIGURES[name, with_svg] = render(name, drawing, with_svg)
-        return _FIGURES[name, with_svg]
+        if name not in _FIGURES:
+            _FIGURES[name] = render(name, drawing, True)
+        return _FIGURES[name]
 
-    monkeypatch.setattr(book, "render", remembered)
+    if "real_figures" not in request.keywords:
+        monkeypatch.setattr(book, "render", remembered)

@@ -184,6 +184,12 @@ class Gaps:
         address = cells.vba_get("Address")
         return address if len(address) <= 255 else address[:256].rpartition(",")[0]
 
+    def get_Range_Value2(self, cells):
+        """On a sheet with no cells the model answers for A1 alone."""
+        if cells.sheet.cells_ or cells.single:
+            return cells.vba_get("Value2")
+        return ((None,) * cells.first.columns,) * cells.first.rows
+
     def get_Range_CurrentRegion(self, cells):
         self._refuse_if_protected(cells)
         return cells.vba_get("CurrentRegion")

@@ -5,9 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pyfuncs import ribbon
-from pyfuncs.dialog import prompts, window
-from pyfuncs.report.book import build_report
+from pyfuncs import buttons, ribbon
+from pyfuncs.dialog import prompts
 
 ENGLISH, CHINESE = 1033, 2052
 STORES = [
@@ -27,7 +26,7 @@ class User:
         """Expects to be asked once for each answer, and warned of nothing."""
         self.answers[:] = answers
         status = ribbon.main([button, "4242", str(language)])
-        assert (status, self.warned, self.answers) == (0, [], [])
+        assert (status, self.warned, self.answers) == (0, [], []), self.warned
 
     def refused(self, button, *answers):
         """The plain message with which the click ends."""
@@ -43,10 +42,6 @@ class User:
     def work(self, work):
         return self.worker.submit(contextvars.copy_context().run, work).result()
 
-    def deliver(self, host, clusters):
-        if message := self.work(lambda: host.write(build_report(clusters))):
-            self.told.append(message)
-
 
 @pytest.fixture
 def user(monkeypatch):
@@ -57,10 +52,11 @@ def user(monkeypatch):
             "warn": user.warned.append,
             "show_text": lambda title, text: user.told.append(text),
             "with_progress": user.work,
-            "deliver": user.deliver,
-            **dict.fromkeys(["confirm", "choose", "ask_folder", "ask_save_path"], user.answer),
+            **dict.fromkeys(
+                ["ask", "confirm", "choose", "ask_folder", "ask_save_path"], user.answer
+            ),
         }
         for name, reply in replies.items():
             monkeypatch.setattr(prompts, name, reply)
-        monkeypatch.setattr(window, "open_dialog", lambda *given: user.dialogs.append(given))
+        monkeypatch.setattr(buttons, "open_dialog", lambda *given: user.dialogs.append(given))
         yield user

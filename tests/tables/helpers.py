@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from pyfuncs.column_roles import Role
 from pyfuncs.options import HierarchicalOptions
 from pyfuncs.tables.grid import Grid
 from pyfuncs.tables.reading import read_table
 from pyfuncs.tables.samples import read_samples
-from pyfuncs.tables.table import Role
 
 FILES = Path(__file__).parent / "files"
 

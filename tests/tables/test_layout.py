@@ -48,7 +48,8 @@ SURROUNDINGS = {
     "nation first": f"{HEAD} / 全  国|5.1|38 / {BODY}",
     "spaced total": f"{HEAD} / {BODY} / 合 计|17|160",
     "statistics": f"{HEAD} / {BODY} / 平均|4.25|40 / Max|9|70 / Min|1.5|20 / Std. dev.|3.3|21.6",
-    "subtotals": f"{HEAD} / P|1.5|20 / Q|4|70 / North Total|5.5|90 / R|9|30 / S|2.5|40 / 小计|11.5|70",
+    "subtotals": f"{HEAD} / P|1.5|20 / Q|4|70 / North Total|5.5|90 / R|9|30 / S|2.5|40"
+    " / 小计|11.5|70",
     "AutoSum": f"{HEAD} / {BODY} / |17|160",
 }
 
@@ -112,12 +113,15 @@ def test_a_yearbook_page():
         ("Shop|2023 / P|5 / Q|9", ["2023"]),
         ("|0|1 / 0|1.5|7 / 1|2.5|3 / 2|4|1", ["0", "1"]),
         ("Sample|400|410|420 / P|0.1|0.2|0.4 / Q|0.3|0.1|0.9", ["400", "410", "420"]),
-        ("Shop|2022||2023| / |a|b|a|b / P|5|6|1|3 / Q|9|2|4|4", ["2022 a", "2022 b", "2023 a", "2023 b"]),
+        (
+            "Shop|2022||2023| / |a|b|a|b / P|5|6|1|3 / Q|9|2|4|4",
+            ["2022 a", "2022 b", "2023 a", "2023 b"],
+        ),
         ("x|x|x (2) / 1|2|3 / 4|6|5", ["x", "x (3)", "x (2)"]),
         ("Shop|Na|K / P|1|2 / Q|4|6", ["Na", "K"]),
         ("Heights / cm / 170 / 182", ["cm"]),
     ],
-)  # fmt: skip
+)
 def test_headers(text, names):
     assert features(table(text)) == names
 

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, linkage
 
+from pyfuncs.column_roles import Role
 from pyfuncs.errors import UserError
 from pyfuncs.language import speaking
 from pyfuncs.tables.files import read_grid
@@ -14,7 +15,6 @@ from pyfuncs.tables.grid import CellError, Grid
 from pyfuncs.tables.new_rows import read_new_rows
 from pyfuncs.tables.snapshot import save_grid
 from pyfuncs.tables.summary import reading_rows
-from pyfuncs.tables.table import Role
 from tests.tables.helpers import roles, samples
 
 FULL_WIDTH = str.maketrans("0123456789.-", "０１２３４５６７８９．－")
@@ -131,10 +131,14 @@ CELLS = st.one_of(
     st.none(),
     st.floats(),
     st.sampled_from([0.0, 1.0, 2.0, 3.0, 2022.0, 2023.0, 1.7e308, -1.7e308, 5e-324]),
-    st.sampled_from(["Total", "合计", "Max", "平均", "ID", "No", "Note:", "n/a", "1,234", "1.234", "(1)"]),
+    st.sampled_from(
+        ["Total", "合计", "Max", "平均", "ID", "No", "Note:", "n/a", "1,234", "1.234", "(1)"]
+    ),
     st.text(max_size=4),
-    st.one_of(st.booleans(), st.datetimes(), st.times(), st.timedeltas(), st.just(CellError("#N/A"))),
-)  # fmt: skip
+    st.one_of(
+        st.booleans(), st.datetimes(), st.times(), st.timedeltas(), st.just(CellError("#N/A"))
+    ),
+)
 OPTIONS = st.fixed_dictionaries(
     {},
     optional={

@@ -43,10 +43,18 @@ def test_no_feature(heading, cells):
     [(each, COUNT) for each in ("Paid", "Valid", "Humid", "ACID", "No. of rooms", "Dose", "x")]
     + [(each, SCATTERED) for each in ("No", "Price index", "Number", "Customers", "Lines of code")]
     + [("ID", [1.5, 2.25, 3.0, 1.0, 2.0]), ("Index", [101.0, 97.0, 104.0, 99.0, 110.0])]
-    + [("Room number", SMALL), ("Cluster size", SMALL), ("Year", SMALL), ("Sales to date", SCATTERED)]
-    + [("Year_Birth", [1957.0, 1954.0, 1965.0, 1984.0, 1981.0]), ("Has ID", [0.0, 1.0, 1.0, 0.0, 1.0])]
+    + [
+        ("Room number", SMALL),
+        ("Cluster size", SMALL),
+        ("Year", SMALL),
+        ("Sales to date", SCATTERED),
+    ]
+    + [
+        ("Year_Birth", [1957.0, 1954.0, 1965.0, 1984.0, 1981.0]),
+        ("Has ID", [0.0, 1.0, 1.0, 0.0, 1.0]),
+    ]
     + [("Month", ["01", "02", "03", "11", "12"]), ("Total", SCATTERED), ("Phone", SMALL)],
-)  # fmt: skip
+)
 def test_feature(heading, cells):
     assert features(beside_a_feature(heading, cells)) == [heading, "y"]
 

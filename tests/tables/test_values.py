@@ -36,8 +36,27 @@ def test_other_texts_with_digits_stay_text(text):
 
 @pytest.mark.parametrize(
     "cell",
-    ["n/a", "N.A.", "NaN", "-", "—", "…", "/", "?", "NULL", "inf", "1e999", "#DIV/0!", "无", "oops"]
-    + [CellError("#SPILL!"), float("inf"), None, " ", datetime.date(2024, 1, 1)],
+    [
+        "n/a",
+        "N.A.",
+        "NaN",
+        "-",
+        "—",
+        "…",
+        "/",
+        "?",
+        "NULL",
+        "inf",
+        "1e999",
+        "#DIV/0!",
+        "无",
+        "oops",
+        CellError("#SPILL!"),
+        float("inf"),
+        None,
+        " ",
+        datetime.date(2024, 1, 1),
+    ],
 )
 def test_a_cell_with_no_number_is_missing_and_listed_by_address(cell):
     found = samples([["x", "y"], [1.0, 2.0], [3.0, cell], [5.0, 7.0], [8.0, 9.0]])
@@ -102,7 +121,7 @@ def test_a_mostly_blank_column_does_not_wipe_out_the_rows():
 
 
 def test_too_few_complete_rows_are_refused_with_the_cells():
-    with pytest.raises(UserError, match="Fewer than two rows are complete.*A2, B3"):
+    with pytest.raises(UserError, match=r"Fewer than two rows are complete.*A2, B3"):
         samples("x|y / |1 / 2| / |3 / 4|")
 
 

@@ -1,0 +1,157 @@
+"""Small windows that tell, ask or wait. Each returns when it has closed."""
+
+import time
+import tkinter as tk
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from tkinter import filedialog, ttk
+from typing import TypeVar
+
+import platformdirs
+
+from pyfuncs.dialog.toolkit import TICK, new_window, pixels, present, root
+from pyfuncs.dialog.worker import Job
+from pyfuncs.language import _
+
+T = TypeVar("T")
+
+_QUIET_SECONDS = 0.25  # Shorter work needs no window.
+_awaited: list[Job] = []
+
+
+def tell(message: str) -> None:
+    ask(message, [_("OK")])
+
+
+def warn(message: str) -> None:
+    root().bell()
+    tell(message)
+
+
+def confirm(question: str) -> bool:
+    """Enter answers no, since we ask only before deleting."""
+    return ask(question, [_("No"), _("Yes")]) == 1
+
+
+def ask(question: str, answers: Sequence[str]) -> int | None:
+    """The position of the answer, of which the first is the default; None for Escape."""
+    window, body = new_window()
+    ttk.Label(body, text=question, wraplength=pixels(480), padding=pixels(6)).pack(fill="x")
+    return _wait_for_button(window, body, answers)
+
+
+def choose(question: str, choices: Sequence[str]) -> int | None:
+    window, body = new_window()
+    ttk.Label(body, text=question).pack(fill="x", pady=(0, pixels(6)))
+    box = ttk.Combobox(body, values=list(choices), state="readonly")
+    box.configure(width=min(70, max(24, *(len(choice) + 8 for choice in choices))))
+    box.current(0)
+    box.pack(fill="x")
+    chosen: list[int] = []
+    answer = _wait_for_button(
+        window, body, [_("OK"), _("Cancel")], lambda: chosen.append(box.current())
+    )
+    return chosen[0] if answer == 0 else None
+
+
+def show_text(title: str, text: str) -> None:
+    window, body = new_window(title)
+    page = tk.Text(body, width=100, height=24, wrap="word", font="TkDefaultFont")
+    page.insert("1.0", text)
+    page.configure(state="disabled")
+    page.pack(fill="both", expand=True)
+
+    def copy() -> None:
+        window.clipboard_clear()
+        window.clipboard_append(text)
+
+    ttk.Button(body, text=_("Copy"), command=copy).pack(side="left", anchor="s")
+    _wait_for_button(window, body, [_("Close")])
+
+
+def ask_folder(title: str) -> Path | None:
+    chosen = filedialog.askdirectory(parent=root(), title=title, initialdir=_documents())
+    return Path(chosen) if chosen else None
+
+
+def ask_save_path(title: str, name: str) -> Path | None:
+    suffix = Path(name).suffix
+    chosen = filedialog.asksaveasfilename(
+        parent=root(),
+        title=title,
+        initialdir=_documents(),
+        initialfile=name,
+        defaultextension=suffix,
+        filetypes=[("Excel", f"*{suffix}")],
+    )
+    return Path(chosen) if chosen else None
+
+
+def _documents() -> Path:
+    """Otherwise the system would propose the current folder, which is Python's own."""
+    return platformdirs.user_documents_path()
+
+
+def with_progress(work: Callable[[], T]) -> T:
+    """Do `work` on the worker. Raises what it raises, and Cancelled if the user stopped it."""
+    job, started = Job(work), time.monotonic()
+    window, body = new_window()
+    stage = ttk.Label(body, text=_("Starting…"))
+    stage.pack(fill="x")
+    bar = ttk.Progressbar(body, length=pixels(360), maximum=1)
+    bar.pack(pady=pixels(10))
+    ttk.Button(body, text=_("Cancel"), command=job.cancel).pack(side="right")
+    window.bind("<Escape>", lambda event: job.cancel())
+    window.protocol("WM_DELETE_WINDOW", job.cancel)
+    window.resizable(False, False)
+
+    def follow() -> None:
+        if job.done:
+            window.destroy()
+            return
+        stage["text"] = _("Cancelling…") if job.cancelled else job.stage or _("Starting…")
+        bar["value"] = job.fraction
+        if window.state() == "withdrawn" and time.monotonic() - started > _QUIET_SECONDS:
+            present(window)
+        window.after(TICK, follow)
+
+    window.after(TICK, follow)
+    _awaited.append(job)
+    window.wait_window()
+    _awaited.remove(job)
+    return job.result()
+
+
+def cancel_work() -> None:
+    """For a Cancel button in another window than that of the progress."""
+    for job in _awaited:
+        job.cancel()
+
+
+def _wait_for_button(
+    window: tk.Toplevel,
+    body: ttk.Frame,
+    labels: Sequence[str],
+    before_closing: Callable[[], None] = lambda: None,
+) -> int | None:
+    pressed: list[int] = []
+
+    def press(position: int) -> None:
+        pressed.append(position)
+        before_closing()
+        window.destroy()
+
+    row = ttk.Frame(body)
+    row.pack(side="right", pady=(pixels(12), 0))
+    buttons = [
+        ttk.Button(row, text=text, command=partial(press, i)) for i, text in enumerate(labels)
+    ]
+    for button in buttons:
+        button.pack(side="left", padx=(pixels(6), 0))
+    buttons[0]["default"] = "active"
+    window.bind("<Return>", lambda e: press(buttons.index(e.widget) if e.widget in buttons else 0))
+    window.bind("<Escape>", lambda event: window.destroy())
+    present(window)
+    window.wait_window()
+    return pressed[0] if pressed else None

@@ -1,0 +1,46 @@
+"""Work off the window's thread. There is one worker, because COM ties Excel to one thread."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from typing import Generic, TypeVar
+
+from pyfuncs import progress
+
+T = TypeVar("T")
+
+_WORKER = ThreadPoolExecutor(1, "xlcluster")
+
+
+class Job(Generic[T]):
+    """Starts when the jobs before it have ended, and speaks the language of whoever made it."""
+
+    def __init__(self, work: Callable[[], T]) -> None:
+        self.stage, self.fraction = "", 0.0
+        self.cancelled = False
+        self._future = _WORKER.submit(copy_context().run, self._run, work)
+
+    @property
+    def started(self) -> bool:
+        return self._future.running() or self.done
+
+    @property
+    def done(self) -> bool:
+        return self._future.done()
+
+    def cancel(self) -> None:
+        """The work stops at its next report of progress, and tidies up before it is done."""
+        self.cancelled = True
+
+    def result(self) -> T:
+        return self._future.result()
+
+    def _run(self, work: Callable[[], T]) -> T:
+        with progress.listening(self._hear):
+            progress.advance(0.0)
+            return work()
+
+    def _hear(self, stage: str, fraction: float) -> None:
+        if self.cancelled:
+            raise progress.Cancelled
+        self.stage, self.fraction = stage, fraction

@@ -1,0 +1,329 @@
+"""Each ribbon button, from its command line to the workbook."""
+
+import runpy
+import webbrowser
+from pathlib import Path
+
+import openpyxl
+import platformdirs
+import pytest
+
+import pyfuncs
+from pyfuncs import language, ribbon
+from pyfuncs.excel import native, trial
+from pyfuncs.excel.repair import without_path
+from pyfuncs.tables.grid import Source
+from tests.addin.vba import ribbon_arguments
+from tests.excel.user import CHINESE, STORES
+from tests.tables.helpers import FILES
+
+pytestmark = pytest.mark.usefixtures("few_figures")
+
+RUN = [
+    *("Report", "Parameters", "RawData", "ProcessedData", "Linkage", "Labels", "Centers"),
+    *("Centers_Original", "ClusterSummary", "Metrics", "ChooseK", "Profile", "Charts"),
+]
+SMALL_OR_LARGE = [2, 1, 2, 1, 2, 1, 2, 1]  # As SciPy's fcluster numbers them.
+
+
+@pytest.fixture
+def stores(any_excel, user):
+    any_excel.open_rows(STORES)
+    user.click("quick")
+    return any_excel
+
+
+@pytest.fixture
+def on_windows(excel, user):
+    excel.open_rows(STORES)
+    user.click("quick")
+    return excel
+
+
+def values(path):
+    def plain(value):
+        return pytest.approx(value, rel=1e-14) if isinstance(value, float) else value
+
+    return {
+        sheet.title: {
+            c.coordinate: plain(c.value) for r in sheet.rows for c in r if c.value is not None
+        }
+        for sheet in openpyxl.load_workbook(path)
+    }
+
+
+def test_quick_cluster_takes_the_suggested_k_and_leaves_the_data(stores):
+    assert stores.sheet_names() == ["Data", *RUN]
+    assert [row[1:3] for row in stores.rows("Labels")[1:]] == [
+        [row[0], label] for row, label in zip(STORES[1:], SMALL_OR_LARGE, strict=True)
+    ]
+    assert stores.rows("Data") == STORES
+
+
+@pytest.mark.real_figures
+def test_from_the_addins_callback_the_sheets_equal_the_command_lines(excel, user, tmp_path):
+    excel.open(FILES / "numbers_as_text.xlsx")
+    assert ribbon.main(ribbon_arguments("quick")) == 0
+    fit = pyfuncs.hierarchical(FILES / "numbers_as_text.xlsx", n_clusters="auto")
+    file = values(fit.save(tmp_path) / "hierarchical_results.xlsx")
+    live = values(excel.model.save(tmp_path / "live.xlsx"))
+    assert {name: live[name] for name in RUN} == file
+    assert len(excel.pictures("Charts")) == len(list(tmp_path.glob("plots/*.png"))) == 5
+
+
+def test_a_second_run_gets_one_suffix(stores, user):
+    stores.select("A1", "Data")
+    user.click("quick", language=CHINESE)
+    assert stores.sheet_names() == ["Data", *RUN, *(f"{name} (2)" for name in RUN)]
+    assert stores.rows("Labels (2)")[0][:3] == ["行号", "样本", "簇标签"]
+
+
+def test_a_busy_excel_can_be_tried_again(excel, user):
+    excel.open_rows(STORES)
+    excel.on_call = lambda name: setattr(
+        excel, "busy", not user.asked and name == "Workbook.Sheets"
+    )
+
+    def finish_editing():
+        excel.busy = False
+        return 0
+
+    user.click("quick", finish_editing)
+    assert "Excel is busy" in user.asked[0][0]
+    assert excel.sheet_names() == ["Data", *RUN]
+
+
+def test_for_a_closed_workbook_a_results_folder_is_offered(excel, user, tmp_path):
+    excel.open_rows(STORES)
+
+    def close(name):
+        if name == "Workbook.Sheets":
+            excel.on_call = lambda name: None
+            excel.vba("ActiveWorkbook.Close False")
+
+    excel.on_call = close
+    user.click("quick", 1, tmp_path)
+    assert '"data.xlsx" has been closed' in user.asked[0][0]
+    (saved,) = tmp_path.glob("hierarchical_*/hierarchical_results.xlsx")
+    assert user.told == [f"Results are in {saved.parent}"]
+
+
+def test_rerun_reopens_a_chinese_runs_settings_in_a_reopened_workbook(excel, user, tmp_path):
+    excel.open_rows(STORES)
+    user.click("quick", language=CHINESE)
+    path = excel.model.save(tmp_path / "data.xlsx")
+    excel.vba("ActiveWorkbook.Close False")
+    excel.open(path)
+    user.click("rerun")
+    ((method, _host, given, source),) = user.dialogs
+    assert (method, source) == ("hierarchical", Source("data.xlsx", "Data", "A1:C9"))
+    assert (given["n_clusters"], given["features"]) == ("auto", ("Sales", "Staff"))
+    assert "language" not in given
+
+
+def test_rerun_falls_back_on_rawdata_and_says_so(on_windows, user):
+    on_windows.vba('Sheets("Data").Cells.Clear')
+    user.click("rerun")
+    assert user.dialogs[0][3].sheet == "RawData"
+    assert "its copy" in user.told[0]
+
+
+@pytest.mark.parametrize("button", ["rerun", "add_labels", "assign", "export", "remove_run"])
+def test_without_a_run_the_buttons_say_so(excel, user, button):
+    excel.open_rows(STORES)
+    assert '"data.xlsx"' in user.refused(button)
+    assert excel.sheet_names() == ["Data"]
+
+
+def test_labels_go_beside_the_table_and_over_nothing(stores, user):
+    stores.type([["'a note"]], "D5", "Data")
+    user.click("add_labels")
+    rows = stores.rows("Data")
+    assert [row[4] for row in rows] == ["Cluster", *SMALL_OR_LARGE]
+    assert rows[4][3] == "a note"
+
+
+def test_added_labels_are_no_feature_of_the_next_run(on_windows, user):
+    user.click("add_labels")
+    on_windows.select("A1", "Data")
+    user.click("quick")
+    assert on_windows.rows("ProcessedData (2)") == on_windows.rows("ProcessedData")
+
+
+def test_labels_skip_hidden_and_incomplete_rows(excel, user):
+    excel.open_rows([*STORES, ["Closed", None, 5], ["Last", 2, 12]], at="B3")
+    excel.vba("Rows(5).Hidden = True")
+    excel.select("B3")
+    user.click("quick")
+    excel.vba('Sheets("Data").Rows(5).Hidden = False')
+    user.click("add_labels")
+    labels = [row[4] for row in excel.rows("Data")[2:]]
+    assert labels == ["Cluster", 2, None, 2, 1, 2, 1, 2, 1, None, 2]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        '.Range("B2").Value = 1.5',
+        '.Range("A1:C9").Sort .Range("B1"), 1, , , , , , 1',
+        ".Rows(3).Insert",
+    ],
+)
+def test_labels_are_refused_once_the_rows_have_changed(on_windows, user, change):
+    on_windows.vba('With Sheets("Data")', change, "End With")
+    assert "sorted or changed" in user.refused("add_labels")
+    assert max(map(len, on_windows.rows("Data"))) == 3
+
+
+def test_the_assign_sheet_places_new_rows(on_windows, user):
+    user.click("assign")
+    on_windows.type([["'small", 2, 12], ["'large", 14, 29]], "A5", "Assign")
+    assert [row[3] for row in on_windows.rows("Assign")[3:7]] == ["Cluster", 2, 1, ""]
+
+
+@pytest.mark.parametrize("source_is_gone", [False, True])
+def test_export_writes_the_run_with_a_script_that_works(on_windows, user, tmp_path, source_is_gone):
+    if source_is_gone:
+        on_windows.vba('Sheets("Data").Cells.Clear')
+    user.click("export", tmp_path)
+    (folder,) = tmp_path.iterdir()
+    live = values(on_windows.model.save(tmp_path / "live.xlsx"))
+    assert values(folder / "hierarchical_results.xlsx") == {name: live[name] for name in RUN}
+    assert (folder / "plots/dendrogram.svg").exists()
+    assert runpy.run_path(folder / "repro_hierarchical.py")["fit"].labels.tolist() == SMALL_OR_LARGE
+
+
+def test_export_refuses_a_run_whose_settings_were_edited(on_windows, user, tmp_path):
+    row = [row[0] for row in on_windows.rows("Parameters")].index("n_clusters") + 1
+    on_windows.type([[4]], f"B{row}", "Parameters")
+    assert "was edited" in user.refused("export", tmp_path)
+    assert not list(tmp_path.glob("hierarchical*"))
+
+
+def test_remove_a_run_asks_and_takes_only_its_own_sheets(stores, user):
+    stores.vba('Sheets("Profile").Name = "My profile"', 'Sheets.Add().Name = "Labels (2)"')
+    user.click("remove_run", False)
+    assert len(stores.sheet_names()) == len(RUN) + 2
+    user.click("remove_run", True)
+    assert sorted(stores.sheet_names()) == ["Data", "Labels (2)", "My profile"]
+
+
+def test_of_several_runs_the_one_in_front_is_meant_or_else_the_user_chooses(on_windows, user):
+    for _run in range(2):
+        on_windows.select("A1", "Data")
+        user.click("quick")
+    user.click("remove_run", True)
+    on_windows.select("A1", "Data")
+    user.click("remove_run", 0, True)
+    assert on_windows.sheet_names() == ["Data", *(f"{name} (2)" for name in RUN)]
+
+
+def test_a_shared_copy_has_values_and_the_original_keeps_its_formulas(
+    excel, user, functions, tmp_path
+):
+    excel.open_rows(STORES)
+    excel.vba(
+        'Range("E1").Formula2 = "=HCLUST_LABELS(A1:C9,2)"',
+        'Range("G1").Formula2 = "=COUNT(E1#)"',
+        'Range("G2").Formula = "=""HCLUST_LABELS("" & B2"',
+    )
+    user.click("share", tmp_path / "copy.xlsx")
+    copy = openpyxl.load_workbook(tmp_path / "copy.xlsx")["Data"]
+    assert [cell.value for cell in copy["E"]] == ["Cluster", *SMALL_OR_LARGE]
+    assert getattr(copy["G1"].value, "text", copy["G1"].value) == "=COUNT($E$1:$E$9)"
+    assert copy["G2"].value == '="HCLUST_LABELS(" & B2'
+    assert excel.rows(member="Formula2")[0][4] == "=HCLUST_LABELS(A1:C9,2)"
+    assert [book.name for book in excel.books] == ["data.xlsx"]
+    assert excel.gaps.opened_with == [3]  # msoAutomationSecurityForceDisable
+
+
+def test_a_shared_copy_never_replaces_the_original(excel, user, tmp_path):
+    excel.open_rows(STORES)
+    (tmp_path / "data.xlsx").write_text("mine")
+    assert "is open in Excel" in user.refused("share", tmp_path / "data.xlsx")
+    assert (tmp_path / "data.xlsx").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("saved", "mended"),
+    [
+        (
+            r"='C:\Users\O''Neil 张\XLSTART\xlcluster.xlam'!HCLUST_LABELS(A1:C9,2)",
+            "=HCLUST_LABELS(A1:C9,2)",
+        ),
+        (
+            "=1+xlcluster.xlam!CLUSTER_SCORE(A:C,_xludf.OPTICS_LABELS(A:C))",
+            "=1+CLUSTER_SCORE(A:C,OPTICS_LABELS(A:C))",
+        ),
+        ('="xlcluster.xlam!HCLUST_LABELS("', None),
+        (r"='C:\other.xlam'!HCLUST_LABELS(A1)", None),
+    ],
+)
+def test_only_our_own_path_is_taken_out_of_a_formula(saved, mended):
+    assert without_path(saved) == (mended or saved)
+
+
+def test_repair_mends_the_formulas_in_the_workbook(excel, user, functions):
+    excel.open_rows(STORES)
+    excel.vba('Range("E1").Formula2 = "=_xludf.HCLUST_LABELS(A1:C9,2)"')
+    user.click("repair")
+    user.click("repair")
+    assert [row[4] for row in excel.rows()] == ["Cluster", *SMALL_OR_LARGE]
+    assert [text.split(".")[0][:20] for text in user.told] == [
+        "Formulas repaired: 1",
+        "No formula in this w",
+    ]
+
+
+def test_the_example_is_a_fresh_copy_each_time(excel, user, tmp_path, monkeypatch):
+    monkeypatch.setattr(platformdirs, "user_documents_path", lambda: tmp_path)
+    excel.open_rows(STORES)
+    user.click("example")
+    user.click("example")
+    assert [book.name for book in excel.books][1:] == [
+        f"xlcluster example {n}.xlsm" for n in (1, 2)
+    ]
+    assert excel.sheet_names() == ["Start here", "Data", "Formulas"]
+
+
+def test_help_opens_a_local_page_in_the_users_language(user, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(platformdirs, "user_cache_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr(webbrowser, "open", lambda address: not opened.append(address))
+    user.click("help", language=CHINESE)
+    assert opened == [(tmp_path / "help-zh.html").as_uri()]
+    page = (tmp_path / "help-zh.html").read_text("utf-8")
+    assert "HCLUST_CUT(data, height, [linkage]" in page
+    assert "层次聚类" in page
+
+
+def test_the_chosen_language_overrides_excels(excel, user, tmp_path, monkeypatch):
+    monkeypatch.setattr(language, "choice_file", lambda: tmp_path / "language")
+    user.click("language", 1)
+    excel.open_rows(STORES)
+    user.click("quick")
+    language.default_language.cache_clear()
+    assert excel.rows("Labels")[0][2] == "簇标签"
+
+
+def test_check_installation_shows_the_report(user):
+    user.click("doctor")
+    assert user.told[0].startswith(f"xlcluster {pyfuncs.__version__}, Python")
+
+
+def test_an_unexpected_failure_names_the_log(excel, user):
+    excel.open_rows(STORES)
+    excel.on_call = lambda name: 1 / 0
+    assert ribbon.main(["quick", "4242", "1033"]) == 1
+    log = Path(user.warned[0].partition("details are in ")[2].partition(";")[0])
+    assert "ZeroDivisionError" in log.read_text("utf-8")
+
+
+def test_doctors_trial_passes_in_a_scratch_workbook(excel, functions, monkeypatch, tmp_path):
+    openpyxl.Workbook().save(tmp_path / "addin.xlsx")
+    monkeypatch.setattr(trial, "addin_file", lambda: tmp_path / "addin.xlsx")
+    monkeypatch.setattr(native, "is_installed", lambda: True)
+    results = trial.try_in_excel()
+    assert [result for result in results if not result[1]] == []
+    assert [name for name, *_ in results][1:4] == ["A formula", "Its spill", "Its error"]
+    assert len(results) == 6
