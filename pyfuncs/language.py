@@ -13,7 +13,7 @@ from pathlib import Path
 import platformdirs
 
 LANGUAGES = ("en", "zh")
-CATALOGUES = Path(__file__).parent / "locale" / "zh"
+CATALOGUE = Path(__file__).parent / "locale" / "zh.po"
 _WINDOWS_CHINESE = 0x04
 
 _spoken: ContextVar[str | None] = ContextVar("language", default=None)
@@ -105,8 +105,4 @@ def _system_language() -> str:
 def _chinese() -> dict[str, str]:
     import polib
 
-    return {
-        entry.msgid: entry.msgstr
-        for path in sorted(CATALOGUES.glob("*.po"))
-        for entry in polib.pofile(str(path), encoding="utf-8")
-    }
+    return {entry.msgid: entry.msgstr for entry in polib.pofile(str(CATALOGUE), encoding="utf-8")}

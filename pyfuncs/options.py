@@ -78,7 +78,7 @@ class Options:
     features: tuple[str, ...] | None = _option(
         None,
         ColumnNames(),
-        N_("Features"),
+        N_("Feature columns"),
         N_("Columns to cluster on. Default: the numeric ones, less IDs, dates and constants."),
     )
     describe: tuple[str, ...] = _option(

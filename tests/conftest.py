@@ -1,4 +1,8 @@
+import atexit
 import os
+import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -40,3 +44,37 @@ def needs():
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
 
     return check
+
+
+@pytest.fixture(scope="session")
+def screen(needs):
+    """On Linux, a virtual screen the size of a small laptop's."""
+    if sys.platform != "linux":
+        yield
+        return
+    needs(shutil.which("Xvfb"), "Xvfb")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-dpi", "96", "-noreset"]
+    server = subprocess.Popen([*command, "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True)
+    os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"
+    # Xlib ends a process whose server has gone, so the server stays until Python does.
+    atexit.register(server.terminate)
+    yield
+
+
+@pytest.fixture(scope="session")
+def source_copy(tmp_path_factory):
+    """What a user downloads. Building in the checkout would leave stale files for the next build."""
+    project, copy = Path(__file__).parents[1], tmp_path_factory.mktemp("xlcluster 源")
+    for name in "addin", "pyfuncs":
+        shutil.copytree(project / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in "pyproject.toml", "README.md", "install.cmd", "install.sh":
+        shutil.copy(project / name, copy)
+    return copy
+
+
+@pytest.fixture(scope="session")
+def wheel(source_copy, tmp_path_factory):
+    out = tmp_path_factory.mktemp("wheel")
+    command = [sys.executable, "-m", "build", "--outdir", out, source_copy]
+    subprocess.run(command, check=True, capture_output=True)
+    return next(out.glob("*.whl"))

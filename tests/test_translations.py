@@ -9,13 +9,13 @@ import polib
 import pytest
 
 import pyfuncs
-from pyfuncs.language import CATALOGUES, _, listed, speaking
+from pyfuncs.language import CATALOGUE, _, listed, speaking
 
 PACKAGE = Path(pyfuncs.__file__).parent
 
 
 def messages():
-    """Each message, with the catalogues of the parts that use it."""
+    """Each message, with the files that use it."""
     parts = defaultdict(set)
     for path in PACKAGE.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
@@ -28,7 +28,7 @@ def messages():
 
 @pytest.fixture(scope="module")
 def entries():
-    return [entry for path in CATALOGUES.glob("*.po") for entry in polib.pofile(str(path))]
+    return polib.pofile(str(CATALOGUE), check_for_duplicates=True)
 
 
 def placeholders(template):
@@ -42,11 +42,6 @@ def test_every_message_is_translated(entries):
 
 def test_no_translation_is_unused(entries):
     assert {entry.msgid for entry in entries} - messages().keys() == set()
-
-
-def test_no_message_is_translated_twice(entries):
-    texts = [entry.msgid for entry in entries]
-    assert {text for text in texts if texts.count(text) > 1} == set()
 
 
 def test_translations_keep_their_placeholders(entries):

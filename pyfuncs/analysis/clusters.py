@@ -46,7 +46,7 @@ class Clusters(Grouping, Generic[MethodOptions, Fit]):
             with progress.stage(_("Reading the table")):
                 data = prepare(grid, options, options.metric_used)
             build, settings = cls._plan(data, options)
-            with progress.stage(_("Clustering")):
+            with progress.stage(_("Finding the clusters")):
                 if cache is None:
                     return cls(data, build(data.space, *settings), options)
                 return cls(data, cache.fit(build, data.space, settings), options)

@@ -10,11 +10,11 @@ from tkinter import font
 from typing import Any
 
 from pyfuncs.dialog.sketch import Sketch
-from pyfuncs.dialog.toolkit import pixels
+from pyfuncs.dialog.toolkit import GREY, RED, pixels
 from pyfuncs.language import _
 from pyfuncs.report.colours import INK, ink_on
 
-_CUT, _GRID = "#D1342A", "#ECECEC"
+_GRID = "#ECECEC"
 _LOWEST_CUT = 0.002  # Of the height; a cut must be above 0.
 
 
@@ -80,7 +80,7 @@ class Chart(tk.Canvas):
             x = self._x_of((place + 0.5) / len(names))
             self._text(x, self._bottom + pixels(5), name, anchor="e", angle=90)
         hint = _("Drag the line to cut") if sketch.cut else _("Click or drag to cut at one radius")
-        self._text(self._right, pixels(4), hint, anchor="ne", fill="#707070")
+        self._text(self._right, pixels(4), hint, anchor="ne", fill=GREY)
         self._draw_cut(sketch)
 
     def _draw_cut(self, sketch: Sketch) -> None:
@@ -89,9 +89,9 @@ class Chart(tk.Canvas):
         y = self.y_of(height) if height else self._top + pixels(10)
         if height:
             ends, grip = (self._left, y, self._right, y), pixels(5)
-            self.create_line(*ends, fill=_CUT, width=pixels(2), dash=(6, 4), tags="cut")
+            self.create_line(*ends, fill=RED, width=pixels(2), dash=(6, 4), tags="cut")
             corners = self._right - grip, y - grip, self._right + grip, y + grip
-            self.create_oval(*corners, fill=_CUT, width=0, tags="cut")
+            self.create_oval(*corners, fill=RED, width=0, tags="cut")
         for across, text, colour in sketch.badges:
             label = self._text(self._x_of(across), y, text, fill=ink_on(colour), tags="cut")
             left, top, right, bottom = self.bbox(label)

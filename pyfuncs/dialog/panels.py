@@ -1,4 +1,4 @@
-"""The dialog's two side panels: the columns with their roles, and the options."""
+"""The dialog's panels: the columns with their roles, the options, and the notices."""
 
 import tkinter as tk
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from tkinter import ttk
 
 from pyfuncs.column_roles import ROLE_LABELS, Role
 from pyfuncs.dialog.form import ColumnLine, Form
-from pyfuncs.dialog.toolkit import pixels
+from pyfuncs.dialog.toolkit import GREY, RED, pixels
 from pyfuncs.errors import UserError
 from pyfuncs.language import _
 from pyfuncs.option_kinds import OneOf, Whole
@@ -25,7 +25,7 @@ class ColumnsPanel(ttk.Frame):
         for part, heading, width in ("#0", _("Column"), 140), ("role", _("Role"), 110):
             self.list.heading(part, text=heading, anchor="w")
             self.list.column(part, width=pixels(width))
-        self.list.tag_configure("idle", foreground="#808080")
+        self.list.tag_configure("idle", foreground=GREY)
         self.list.bind("<<TreeviewSelect>>", lambda event: self._explain())
         self.list.bind("<Double-1>", self._toggle)
         bar = ttk.Scrollbar(self, command=self.list.yview)
@@ -73,6 +73,34 @@ class ColumnsPanel(ttk.Frame):
             role = _(ROLE_LABELS[selected[0].role])
             text = _("{subject} ({reason})", subject=role, reason=selected[0].reason)
         self._reason["text"] = text
+
+
+class NotesPanel(ttk.Frame):
+    """It keeps its size, so that the chart above does not jump while the cut is dragged."""
+
+    def __init__(self, parent: tk.Misc) -> None:
+        super().__init__(parent)
+        self._text = tk.Text(self, height=4, width=1, wrap="word", font="TkDefaultFont")
+        background = ttk.Style(self).lookup("TFrame", "background") or self._text["background"]
+        self._text.configure(relief="flat", highlightthickness=0, takefocus=False, bg=background)
+        self._text.tag_configure("problem", foreground=RED)
+        self._text.pack(side="left", fill="both", expand=True)
+        self._bar = ttk.Scrollbar(self, command=self._text.yview)
+        self._text.configure(yscrollcommand=self._scrolled)
+
+    def show(self, problem: UserError | None, notices: Sequence[str]) -> None:
+        self._text.configure(state="normal")
+        self._text.delete("1.0", "end")
+        self._text.insert("end", f"{problem}\n" if problem else "", "problem")
+        self._text.insert("end", "\n".join(notices))
+        self._text.configure(state="disabled")
+
+    def _scrolled(self, first: float, last: float) -> None:
+        self._bar.set(first, last)
+        if float(last) - float(first) < 1:
+            self._bar.pack(side="right", fill="y")
+        else:
+            self._bar.pack_forget()
 
 
 class OptionField:

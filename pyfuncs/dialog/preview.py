@@ -107,11 +107,11 @@ def _extent(clusters: AnyClusters) -> str:
     data = clusters.data
     if data.samples.are_distances:
         return _("Distances between {count:,} objects", count=len(data.space))
+    used, rows, columns = len(data.samples.kept), len(data.table.rows), len(data.features)
+    if columns == 1:
+        return _("{used:,} of {rows:,} rows, 1 column", used=used, rows=rows)
     return _(
-        "{used:,} of {rows:,} rows, {columns:,} columns",
-        used=len(data.samples.kept),
-        rows=len(data.table.rows),
-        columns=len(data.features),
+        "{used:,} of {rows:,} rows, {columns:,} columns", used=used, rows=rows, columns=columns
     )
 
 

@@ -11,6 +11,7 @@ from types import TracebackType
 from pyfuncs.logbook import log_failure
 
 TICK = 25  # Milliseconds between looks at the worker.
+GREY, RED = "#6A6A6A", "#D1342A"  # Legible on a light and on a dark window.
 _SYSTEM_DPI_AWARE = 1
 
 
@@ -28,9 +29,8 @@ def root() -> tk.Tk:
         style.theme_use("clam")
     usual = font.nametofont("TkDefaultFont", hidden)
     style.configure("Treeview", rowheight=usual.metrics("linespace") + pixels(5, hidden))
-    # These two greys and reds can be read on a light and on a dark window.
-    style.configure("Hint.TLabel", foreground="#707070")
-    style.configure("Mistake.TLabel", foreground="#D1342A")
+    style.configure("Hint.TLabel", foreground=GREY)
+    style.configure("Mistake.TLabel", foreground=RED)
     style.configure("Strong.TLabel", font=(usual.actual("family"), usual.actual("size"), "bold"))
     return hidden
 

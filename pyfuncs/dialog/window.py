@@ -7,7 +7,7 @@ from tkinter import ttk
 from pyfuncs.dialog import prompts
 from pyfuncs.dialog.chart import Chart
 from pyfuncs.dialog.delivery import deliver
-from pyfuncs.dialog.panels import ColumnsPanel, OptionsPanel
+from pyfuncs.dialog.panels import ColumnsPanel, NotesPanel, OptionsPanel
 from pyfuncs.dialog.session import CellsChanged, Session
 from pyfuncs.dialog.toolkit import TICK, new_window, pixels, present
 from pyfuncs.errors import UserError
@@ -70,17 +70,12 @@ class Dialog:
         self.outcome = ttk.Label(frame, style="Strong.TLabel", width=1)
         self.score = ttk.Label(frame, width=1)
         self.advice = ttk.Button(frame, command=self._action(self.session.take_advice))
-        self.notes = tk.Text(frame, height=4, width=1, wrap="word", font="TkDefaultFont")
-        self.notes.configure(relief="flat", highlightthickness=0, takefocus=False, padx=4, pady=2)
-        self.notes.tag_configure("problem", foreground="#D1342A")
-        bar = ttk.Scrollbar(frame, command=self.notes.yview)
-        self.notes.configure(yscrollcommand=bar.set)
-        self.chart.grid(row=0, columnspan=3, sticky="nsew")
-        self.outcome.grid(row=1, columnspan=3, sticky="ew", pady=(pixels(6), 0))
+        self.notes = NotesPanel(frame)
+        self.chart.grid(row=0, columnspan=2, sticky="nsew")
+        self.outcome.grid(row=1, columnspan=2, sticky="ew", pady=(pixels(6), 0))
         self.score.grid(row=2, column=0, sticky="ew")
-        self.advice.grid(row=2, column=1, columnspan=2, pady=pixels(4))
+        self.advice.grid(row=2, column=1, pady=pixels(4))
         self.notes.grid(row=3, columnspan=2, sticky="ew")
-        bar.grid(row=3, column=2, sticky="nse")
         frame.rowconfigure(0, weight=1)
         frame.columnconfigure(0, weight=1)
         return frame
@@ -92,8 +87,7 @@ class Dialog:
         self.run_button.pack(side="right", padx=pixels(6))
         self._progress = ttk.Progressbar(bar, length=pixels(200), maximum=1)
         self._stage = ttk.Label(bar, style="Hint.TLabel")
-        self._progress.pack(side="left")
-        self._stage.pack(side="left", padx=pixels(10))
+        self._stage.pack(side="left", padx=(0, pixels(10)))
         return bar
 
     def _action(self, change: Callable[..., None]) -> Callable[..., None]:
@@ -116,7 +110,11 @@ class Dialog:
             self._show()
         job = self.session.running
         self._stage["text"] = (job.stage or _("Working…")) if job else ""
-        self._progress["value"] = job.fraction if job else 0
+        if job:
+            self._progress["value"] = job.fraction
+            self._progress.pack(side="left")
+        else:
+            self._progress.pack_forget()
 
     def _show(self) -> None:
         session = self.session
@@ -132,12 +130,7 @@ class Dialog:
         self.advice["text"] = (advice and advice.label) or _("No suggestion yet")
         self.advice.state(["!disabled" if advice and advice.label else "disabled"])
         is_shown = self.options.show(session.problem)
-        self.notes.configure(state="normal")
-        self.notes.delete("1.0", "end")
-        if session.problem and not is_shown:
-            self.notes.insert("end", f"{session.problem}\n", "problem")
-        self.notes.insert("end", "\n".join(preview.notices if preview else ()))
-        self.notes.configure(state="disabled")
+        self.notes.show(None if is_shown else session.problem, preview.notices if preview else ())
 
     def run(self) -> None:
         if self._is_running:

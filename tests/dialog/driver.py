@@ -1,0 +1,108 @@
+"""Working the real windows as a user would, while a ribbon button's command runs."""
+
+import time
+import tkinter as tk
+from tkinter import ttk
+
+import pytest
+
+from pyfuncs import ribbon
+from pyfuncs.dialog import toolkit, window
+
+_PATIENCE = 120  # Seconds. Only a hang takes so long.
+
+
+def descendants(widget):
+    for child in widget.winfo_children():
+        yield child
+        yield from descendants(child)
+
+
+def shown(kind):
+    return [w for w in descendants(toolkit.root()) if isinstance(w, kind) and w.winfo_viewable()]
+
+
+def button(text):
+    """In the newest window that has one."""
+    return next((each for each in reversed(shown(ttk.Button)) if each["text"] == text), None)
+
+
+def says(words):
+    texts = [str(label["text"]) for label in shown(ttk.Label)]
+    return any(words in text for text in texts + [t.get("1.0", "end") for t in shown(tk.Text)])
+
+
+def click(text):
+    yield lambda: button(text)
+    toolkit.root().after_idle(button(text).invoke)
+
+
+def press(widget, key):
+    widget.focus_force()
+    widget.update()
+    widget.after_idle(widget.event_generate, key)
+
+
+class Driver:
+    def __init__(self):
+        self.dialog = None
+
+    def settled(self):
+        dialog = self.dialog
+        return (
+            dialog
+            and dialog.options.typed() == dialog.session.form.typed
+            and not dialog.session.running
+        )
+
+    def enter(self, option, text):
+        box = self.dialog.options.fields[option].box
+        if isinstance(box, ttk.Combobox):
+            box.current(box["values"].index(text))
+        else:
+            box.delete(0, "end")
+            box.insert(0, text)
+
+    def drag_to(self, height):
+        chart = self.dialog.chart
+        chart.event_generate("<Button-1>", x=200, y=40)
+        chart.event_generate("<B1-Motion>", x=210, y=round(chart.y_of(height)))
+        chart.event_generate("<ButtonRelease-1>")
+
+    def run(self, action, script, language=1033):
+        """`script` yields conditions, and goes on when each holds. Returns the exit status."""
+        root, failures = toolkit.root(), []
+        state = {"until": lambda: True, "deadline": time.monotonic() + _PATIENCE, "ended": False}
+
+        def step():
+            try:
+                assert time.monotonic() < state["deadline"], f"Stuck: {script.gi_frame}"
+                if state["until"]():
+                    state["until"] = next(script, lambda: state.update(ended=True))
+                state["timer"] = root.after(10, step)
+            except BaseException as failure:
+                failures.append(failure)
+                for child in root.winfo_children():
+                    child.destroy()
+
+        root.report_callback_exception = lambda _kind, error, _traceback: failures.append(error)
+        state["timer"] = root.after(10, step)
+        status = ribbon.main([action, "4242", str(language)])
+        root.after_cancel(state["timer"])
+        if failures:
+            raise failures[0]
+        assert next(script, None) is None, "The command ended before the user had finished"
+        assert not root.winfo_children()
+        return status
+
+
+@pytest.fixture
+def driver(screen, monkeypatch):
+    driver, build = Driver(), window.Dialog
+
+    def remembered(session):
+        driver.dialog = build(session)
+        return driver.dialog
+
+    monkeypatch.setattr(window, "Dialog", remembered)
+    return driver
