@@ -7,6 +7,7 @@ import numpy as np
 
 from pyfuncs.arrays import Floats, Ints
 from pyfuncs.methods.limits import TooLarge
+from pyfuncs.methods.rounding import TOLERANCE
 from pyfuncs.methods.space import Space
 from pyfuncs.progress import advance
 
@@ -29,6 +30,7 @@ class Ordering:
     min_samples: int
     space: Space  # As measured: its distances times `unit` are the true ones.
     unit: float
+    max_eps: float
 
 
 def order_samples(space: Space, min_samples: int, max_eps: float = np.inf) -> Ordering:
@@ -43,8 +45,10 @@ def order_samples(space: Space, min_samples: int, max_eps: float = np.inf) -> Or
 
         walk = optics_kernel.walk
     space, unit = space.rescaled()
-    order, core, reach, predecessor = walk(space, min_samples, max_eps / unit)
-    return Ordering(order, core * unit, reach * unit, predecessor, min_samples, space, unit)
+    order, core, reach, predecessor = walk(space, min_samples, max_eps / unit * (1 + TOLERANCE))
+    return Ordering(
+        order, core * unit, reach * unit, predecessor, min_samples, space, unit, max_eps
+    )
 
 
 def warm_up() -> None:
