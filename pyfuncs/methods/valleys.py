@@ -7,21 +7,24 @@ the terms. Rows are known here by their place in the order.
 """
 
 import math
+from statistics import median_low
 
 import numpy as np
 
 from pyfuncs.arrays import Bools, Floats, Ints
-from pyfuncs.methods.optics import Ordering
-from pyfuncs.methods.space import ANGULAR_METRICS
+from pyfuncs.methods.optics import Ordering, order_samples
+from pyfuncs.methods.space import ANGULAR_METRICS, Space
 
 NEEDED_EVIDENCE = 0.25  # About one plain blob in a hundred reaches this.
 CHAIN_PENALTY = 4  # Over the dimension: rows along a line leave wide gaps by chance.
 LEAST_DEPTH = 0.5  # In units of roughness. Less is no valley, however narrow its neck.
 ROUGHNESS_RANGE = (0.05, 0.5)  # From rows on a grid to random rows on a line.
-NECK_ROWS = 100  # Of the smaller side. Larger valleys are sampled.
+# Rows sampled from the smaller side, and the shortfall forgiven. The first look only saves time.
+NECK_SAMPLES = ((25, 3), (100, 0))
 NECK_LINKS = 2.5  # For each row, times the square root of the smaller side's rows.
 FEWEST_SCALE_STEPS = 4  # As in answers from 1 to 5. Fewer values are groups, not a scale.
-FAR_OUT = 3  # Tukey's outer fence in interquartile ranges, and its least ratio to the quartile.
+GRID_SHARE = 0.9  # With a greater share of distinct rows, the grid is too fine to matter.
+FAR_OUT = 3  # Tukey's outer fence in interquartile ranges; also the least ratio that is far.
 TIE_DECIMALS = 7  # Ratios that agree this far are ties, whatever factor the data has.
 
 
@@ -33,18 +36,44 @@ def automatic_size(rows: int, min_samples: int) -> int:
 def persistent_valleys(ordering: Ordering, min_cluster_size: int = 0) -> Ints:
     """Labels from 0 in visiting order; -1 is noise, and all -1 means no clear groups."""
     rows = len(ordering.order)
-    plot = _Plot(ordering, min_cluster_size or automatic_size(rows, ordering.min_samples))
-    # Among many groups a small one is no surprise, so each round's count eases the next round.
-    expected = 1
-    while len(valleys := plot.valleys(expected)) > expected:
-        expected = len(valleys)
-
-    clusters = [places for places in plot.without_outliers(valleys) if len(places)]
+    size = min_cluster_size or automatic_size(rows, ordering.min_samples)
+    if is_on_grid(ordering):
+        spread = order_samples(_spread_out(ordering.space), ordering.min_samples)
+        groups = _Plot(spread, size).groups()[ordering.space.first_twins()]
+    else:
+        groups = _Plot(ordering, size).groups()
+    names, firsts, sizes = np.unique(groups[ordering.order], return_index=True, return_counts=True)
+    clusters = [names[i] for i in np.argsort(firsts) if names[i] >= 0 and sizes[i] >= size]
     labels = np.full(rows, -1, np.intp)
-    if len(clusters) > 1:
-        for label, places in enumerate(sorted(clusters, key=np.min)):
-            labels[ordering.order[places]] = label
+    for label, name in enumerate(clusters if len(clusters) > 1 else []):
+        labels[groups == name] = label
     return labels
+
+
+def is_on_grid(ordering: Ordering) -> bool:
+    """Whether rows repeat because every feature has few values, as survey answers have.
+
+    Their plot is flat, one step high, however the rows crowd.
+    """
+    space = ordering.space
+    if not space.has_means or ordering.max_eps < np.inf:
+        return False
+    values = 0
+    for feature in space.points.T:
+        if (values := max(values, len(np.unique(feature)))) > len(space) / 2:
+            return False
+    distinct = len(np.unique(space.first_twins()))
+    return max(2 * values, FEWEST_SCALE_STEPS + 1) <= distinct <= GRID_SHARE * len(space)
+
+
+def _spread_out(space: Space) -> Space:
+    """Undo the rounding: each row goes to a seeded, random point of its cell in the grid."""
+    gaps = [np.diff(np.unique(feature)) for feature in space.points.T]
+    steps = np.array([median_low(gap) if len(gap) else 0.0 for gap in gaps])
+    # A step far wider than the other features' is a real gap.
+    steps = steps.clip(max=FAR_OUT * median_low(steps[steps > 0]))
+    shifts = np.random.default_rng(0).uniform(-0.5, 0.5, space.points.shape)
+    return Space(space.points + shifts * steps, space.metric)
 
 
 class _Plot:
@@ -59,9 +88,20 @@ class _Plot:
         cores = ordering.core_distances[self.order] ** self.power
         self.roughness = _roughness(cores, lag=max(3, ordering.min_samples // 2))
         self.ridges = _ridges(np.where(self.heights > 0, self.levels, -np.inf), size)
-        self._evidences: dict[tuple[int, int, int], float] = {}
+        self._necks: dict[tuple[int, ...], float] = {}
 
-    def valleys(self, expected: int) -> list[Ints]:
+    def groups(self) -> Ints:
+        """Each row's valley, or -1."""
+        # Among many groups a small one is no surprise, so each round's count eases the next round.
+        expected = 1
+        while len(valleys := self._valleys(expected)) > expected:
+            expected = len(valleys)
+        groups = np.full(len(self.order), -1, np.intp)
+        for group, places in enumerate(self._without_outliers(valleys)):
+            groups[self.order[places]] = group
+        return groups
+
+    def _valleys(self, expected: int) -> list[Ints]:
         """The places in each valley that stays apart, if about `expected` groups exist."""
         cuts = self.starts.copy()
         cuts[self.ridges] = True
@@ -72,16 +112,14 @@ class _Plot:
         for ridge in self.ridges:
             owner = owners[self.parents[ridge]]
             small, large = sorted((members[owner], members[ridge]), key=len)
-            if (key := (ridge, len(small), len(large))) not in self._evidences:
-                self._evidences[key] = self._evidence(ridge, small, large)
             # The smaller a valley, the more chances the table had to make one by accident.
             chances = max(1.0, len(owners) / (expected * len(small)))
-            if self._evidences[key] - math.log(chances) < NEEDED_EVIDENCE:
+            if not self._stay_apart(ridge, small, large, NEEDED_EVIDENCE + math.log(chances)):
                 owners[members[ridge]] = owner
                 members[owner] = np.append(members[owner], members.pop(ridge))
         return [places for places in members.values() if len(places) >= self.size]
 
-    def without_outliers(self, valleys: list[Ints]) -> list[Ints]:
+    def _without_outliers(self, valleys: list[Ints]) -> list[Ints]:
         """Each valley less the small pieces that only an unusually long step reaches."""
         cuts = self.starts.copy()
         for places in valleys:
@@ -94,20 +132,33 @@ class _Plot:
         is_kept = np.bincount(pieces)[pieces] >= self.size
         return [places[is_kept[places]] for places in valleys]
 
-    def _evidence(self, ridge: int, small: Ints, large: Ints) -> float:
-        """The lesser valley's depth and the neck's narrowness, each in units of its own noise."""
-        gaps = [self.levels[ridge] - self.levels[side] for side in (small, large)]
-        depths = min((gap[gap > 0] for gap in gaps), key=np.sum)
-        depth = depths.sum() / max(1, len(depths)) / self.roughness
+    def _stay_apart(self, ridge: int, small: Ints, large: Ints, needed: float) -> bool:
+        """Whether the lesser valley's depth and the neck give the `needed` evidence."""
+        area, depth = self._area_and_depth(ridge, small)
+        if depth + math.sqrt(len(small)) < needed:  # So few rows cannot show a narrower neck.
+            return False
+        _, depth = min((area, depth), self._area_and_depth(ridge, large))
         if depth < LEAST_DEPTH:
-            return -math.inf
-        step = math.ceil(len(small) / NECK_ROWS)
-        small, large = small[::step], large[::step]
+            return False
+        for rows, margin in NECK_SAMPLES:
+            step = math.ceil(len(small) / rows)
+            if (key := (ridge, len(small), len(large), step)) not in self._necks:
+                self._necks[key] = self._neck_evidence(ridge, small[::step], large[::step])
+            if depth + self._necks[key] + margin < needed:
+                return False
+        return True
+
+    def _area_and_depth(self, ridge: int, places: Ints) -> tuple[float, float]:
+        """The sum and the mean of how far rows lie below the ridge, in units of roughness."""
+        depths = (self.levels[ridge] - self.levels[places]).clip(0) / self.roughness
+        return depths.sum(), depths.sum() / max(1, np.count_nonzero(depths))
+
+    def _neck_evidence(self, ridge: int, small: Ints, large: Ints) -> float:
         away = self._distances(small[:: math.ceil(len(small) / 8)], large, ridge).min(axis=0)
         is_near = away <= np.sort(away)[: 2 * len(small)][-1]
         sample = np.append(small, large[is_near][: 2 * len(small)])
         narrowness, dimension = _neck(self._distances(sample, sample, ridge), len(small))
-        return depth + narrowness - CHAIN_PENALTY / dimension
+        return narrowness - CHAIN_PENALTY / dimension
 
     def _distances(self, places: Ints, others: Ints, ridge: int) -> Floats:
         """In units of the ridge's height."""
@@ -162,10 +213,10 @@ def _neck(distances: Floats, count: int) -> tuple[float, float]:
     links = min(count - 1, int(NECK_LINKS * math.sqrt(count)))
     # Repeats must not use up a row's links, so all within the ridge's height share them.
     is_linked = distances <= np.maximum(ranked[:, links, None], 1.0)
-    weights = is_linked * (links / (is_linked.sum(axis=1, keepdims=True) - 1))
+    weights = links / (is_linked.sum(axis=1) - 1)
 
     def crossing(inside: Bools) -> float:
-        return inside @ weights @ ~inside + ~inside @ weights @ inside
+        return weights @ np.count_nonzero(is_linked & (inside[:, None] != inside), axis=1)
 
     # For Euclidean distances, this is the position along the line between the sides' means.
     squares = distances**2
