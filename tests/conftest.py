@@ -7,14 +7,18 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 # Tests speak English unless they ask otherwise, and never touch the developer's own settings.
 os.environ["LC_ALL"] = "C.UTF-8"
 _HOME = tempfile.TemporaryDirectory(prefix="xlcluster-tests-")
 os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_STATE_HOME"] = _HOME.name
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+_FIGURES = {}
+_SLOW_OR_SHARED = [HealthCheck.too_slow, HealthCheck.function_scoped_fixture]
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=_SLOW_OR_SHARED
+)
 settings.load_profile("seeded")
 
 
@@ -63,7 +67,7 @@ def screen(needs):
 
 @pytest.fixture(scope="session")
 def source_copy(tmp_path_factory):
-    """What a user downloads. Building in the checkout would leave stale files for the next build."""
+    """What a user downloads. A build in the checkout would leave stale files behind."""
     project, copy = Path(__file__).parents[1], tmp_path_factory.mktemp("xlcluster 源")
     for name in "addin", "pyfuncs":
         shutil.copytree(project / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
@@ -78,3 +82,19 @@ def wheel(source_copy, tmp_path_factory):
     command = [sys.executable, "-m", "build", "--outdir", out, source_copy]
     subprocess.run(command, check=True, capture_output=True)
     return next(out.glob("*.whl"))
+
+
+@pytest.fixture
+def few_figures(monkeypatch, request):
+    """Drawing takes most of a run's time. Each figure is drawn once, whatever the data."""
+    from pyfuncs.report import book
+
+    render = book.render
+
+    def remembered(name, drawing, with_svg):
+        if name not in _FIGURES:
+            _FIGURES[name] = render(name, drawing, True)
+        return _FIGURES[name]
+
+    if "real_figures" not in request.keywords:
+        monkeypatch.setattr(book, "render", remembered)

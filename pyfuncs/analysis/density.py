@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from pyfuncs import progress
 from pyfuncs.analysis.clusters import Clusters
 from pyfuncs.analysis.dataset import Dataset, constant_features
 from pyfuncs.analysis.grouping import NOISE
@@ -19,6 +20,7 @@ from pyfuncs.methods.space import Space
 from pyfuncs.options import OpticsOptions
 
 _HEAVY_NOISE = 0.3
+_DECIDING_SHARE = 0.9  # Of a column's variance, between the clusters.
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ class OpticsClusters(Clusters[OpticsOptions, Ordering]):
                 ),
                 "min_samples",
             )
-        if options.features and not data.samples.are_distances:
+        if not data.samples.are_distances:
             _refuse_constants(data)
         return order_samples, (options.min_samples, options.max_eps or np.inf)
 
@@ -107,7 +109,8 @@ class OpticsClusters(Clusters[OpticsOptions, Ordering]):
                 ),
                 "min_cluster_size",
             )
-        labels, self._stretches = _extract(self.fit, self.options)
+        with progress.stage(_("Finding the clusters")):
+            labels, self._stretches = _extract(self.fit, self.options)
         return labels
 
     def _notices(self) -> Iterator[str]:
@@ -115,9 +118,15 @@ class OpticsClusters(Clusters[OpticsOptions, Ordering]):
         if repeats := np.count_nonzero(self.core_distances == 0):
             yield _(
                 "{count:,} samples are exact repeats, each standing {min_samples} times or more. "
-                "Repeats count as very dense spots; raise min_samples if they split the clusters.",
+                "Repeats make very dense spots in the plot; a larger min_samples smooths them.",
                 count=repeats,
                 min_samples=self.options.min_samples,
+            )
+        if switches := self._deciding_switches():
+            yield _(
+                "The clusters follow these columns of two values: {names}. Such columns leave "
+                "gaps in any data; make them describe-only to see what the others say.",
+                names=listed(switches),
             )
         if self.count and self.noise >= _HEAVY_NOISE * rows:
             yield _(
@@ -131,6 +140,14 @@ class OpticsClusters(Clusters[OpticsOptions, Ordering]):
                 "the innermost; the Report lists them all.",
                 count=hidden,
             )
+
+    def _deciding_switches(self) -> list[str]:
+        """Features of two values that vary between the clusters, and hardly within them."""
+        features = self.data.features if self.data.has_features and self.count > 1 else ()
+        switches = [c for c in features if c.is_numeric and len(np.unique(self.values_of(c))) == 2]
+        if len(switches) == len(features):
+            return []
+        return [c.name for c in switches if self.comparisons[c].eta_squared > _DECIDING_SHARE]
 
     def _recluster(self, space: Space) -> Ints:
         options = self.options

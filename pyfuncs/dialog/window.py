@@ -1,6 +1,5 @@
 """The window of the Hierarchical and OPTICS buttons: a session's widgets."""
 
-import tkinter as tk
 from collections.abc import Callable, Mapping
 from tkinter import ttk
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from pyfuncs.analysis import HierarchicalClusters
-from pyfuncs.language import _, listed
+from pyfuncs.language import _, listed, paragraph
 from pyfuncs.report import prose
 from pyfuncs.report.account import Account
 from pyfuncs.report.document import Block, Field, Page, Plot, Tabular, Text
@@ -88,6 +88,7 @@ class HierarchicalAccount(Account[HierarchicalClusters]):
                 count=clusters.count,
                 most=clusters.cut_scores[-1].k,
             )
+            yield self._gap_rule()
         else:
             yield _("The tree was cut into {count:,} clusters.", count=clusters.count)
 
@@ -167,18 +168,20 @@ class HierarchicalAccount(Account[HierarchicalClusters]):
     def appendix(self) -> Iterator[Block]:
         yield from ()
 
+    def _gap_rule(self) -> str:
+        rule = _("Each silhouette was weighted by the fourth root of the relative height gap.")
+        return rule * (self.clusters.options.linkage_method == "ward")
+
     def _choose_k(self, chart: Plot | None) -> Iterator[Block]:
         yield choose_k_table(self.clusters.cut_scores, self.clusters.suggested_k)
         if chart:
             yield chart
-        yield Text(
-            _(
-                "Higher is better for the silhouette, Calinski-Harabasz and the height gap; lower "
-                "is better for Davies-Bouldin. The suggestion follows the silhouette, discounting "
-                "solutions that only split off a few outliers."
-            ),
-            "note",
+        note = _(
+            "Higher is better for the silhouette, Calinski-Harabasz and the height gap; lower "
+            "is better for Davies-Bouldin. The suggestion follows the silhouette, discounting "
+            "solutions that only split off a few outliers."
         )
+        yield Text(paragraph([note, self._gap_rule()]), "note")
         if size := next((each.sample_size for each in self.clusters.cut_scores), None):
             yield Text(_("Silhouettes are estimates from {size:,} random rows.", size=size), "note")
 

@@ -10,6 +10,7 @@ from pyfuncs.analysis import OpticsClusters
 from pyfuncs.arrays import Floats
 from pyfuncs.language import _, listed
 from pyfuncs.methods.groups import means
+from pyfuncs.methods.valleys import is_on_grid
 from pyfuncs.report import prose
 from pyfuncs.report.account import Account
 from pyfuncs.report.data_tables import reachability_table
@@ -17,6 +18,8 @@ from pyfuncs.report.document import Block, Field, Page, Plot, Tabular, Text
 from pyfuncs.report.figures.canvas import Drawing
 from pyfuncs.report.figures.reachability import draw_reachability
 from pyfuncs.report.numbers import GENERAL, PERCENT
+
+_FEW_ROWS = 40
 
 
 class OpticsAccount(Account[OpticsClusters]):
@@ -47,6 +50,8 @@ class OpticsAccount(Account[OpticsClusters]):
                 "labelled -1. If you need groups all the same, hierarchical clustering will "
                 "divide the data."
             )
+            if len(clusters.labels) <= _FEW_ROWS and clusters.options.min_samples > 3:
+                yield _("In so small a table, also try min_samples 3.")
         elif not clusters.count:
             yield _("Every row is noise with these settings. Try the automatic extraction.")
         yield from self._silhouette()
@@ -73,9 +78,16 @@ class OpticsAccount(Account[OpticsClusters]):
         else:
             how = _(
                 "Clusters of at least {size} points were extracted as the most persistent "
-                "valleys of the reachability plot."
+                "valleys of the reachability plot: neighbouring valleys were joined unless their "
+                "depth and the scarcity of near-neighbour links between them exceeded what "
+                "simulated data without groups gives."
             )
         yield how.format(eps=options.eps, xi=options.xi, size=clusters.min_cluster_size)
+        if options.cluster_method == "auto" and is_on_grid(clusters.fit):
+            yield _(
+                "As the variables take few values, the points were first spread at random (with a "
+                "fixed seed) within their rounding intervals; identical rows share a cluster."
+            )
 
     def results(self) -> Iterator[str]:
         yield from self.answer()

@@ -19,6 +19,7 @@ from pyfuncs.language import _
 from pyfuncs.report.sheet import Formula, Picture, Sheet, Style
 
 _ROWS_PER_REPORT = 2_000
+_MOST_CELLS_HELD = 1_000_000
 _A4 = 9
 
 
@@ -28,7 +29,9 @@ def write_workbook(sheets: Sequence[Sheet], path: Path) -> None:
         progress.stage(_("Writing the sheets")),
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
     ):
-        book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": scratch})
+        # Writing row by row stores text in a way that some viewers do not show.
+        is_large = sum(len(row) for sheet in sheets for row in sheet.rows) > _MOST_CELLS_HELD
+        book = xlsxwriter.Workbook(path, {"constant_memory": is_large, "tmpdir": scratch})
         cell_format = cache(lambda style: book.add_format(_properties(style)))
         total, done = sum(len(sheet.rows) for sheet in sheets), 0
         try:
@@ -39,7 +42,7 @@ def write_workbook(sheets: Sequence[Sheet], path: Path) -> None:
         except FileCreateError as error:
             raise error.args[0] from None
         finally:
-            for worksheet in book.worksheets():
+            for worksheet in book.worksheets() if is_large else ():
                 worksheet.row_data_fh.close()
 
 

@@ -1,4 +1,4 @@
-from tests.excel.conftest import few_figures
+from tests.dialog.driver import driver
 from tests.excel.standin import excel
 
-__all__ = ["excel", "few_figures"]
+__all__ = ["driver", "excel"]

@@ -8,10 +8,10 @@ import pytest
 
 from pyfuncs import language
 from pyfuncs.dialog import prompts
-from tests.dialog.driver import button, click, driver, press, says, shown
+from pyfuncs.dialog.toolkit import root
+from tests.dialog.driver import button, click, press, says, shown
 from tests.excel.user import CHINESE, STORES
 
-__all__ = ["driver"]
 pytestmark = pytest.mark.usefixtures("few_figures")
 
 
@@ -256,7 +256,5 @@ def test_doctors_report_can_be_copied(driver):
 
 
 def test_enter_does_not_agree_to_deleting(driver):
-    from pyfuncs.dialog.toolkit import root
-
     root().after(50, lambda: press(button("No").winfo_toplevel(), "<Return>"))
     assert prompts.confirm("Delete?") is False

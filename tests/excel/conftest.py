@@ -4,7 +4,6 @@ from functools import cache
 import pytest
 
 from pyfuncs.excel import native
-from pyfuncs.report import book
 from tests.excel import apple_events
 from tests.excel.functions import functions
 from tests.excel.standin import StandIn, excel
@@ -12,7 +11,6 @@ from tests.excel.user import user
 
 __all__ = ["excel", "functions", "user"]
 
-_FIGURES = {}
 mac_engine = cache(apple_events.load_mac_engine)
 
 
@@ -34,17 +32,3 @@ def mac_excel(monkeypatch, tmp_path):
 @pytest.fixture(params=["excel", "mac_excel"])
 def any_excel(request):
     return request.getfixturevalue(request.param)
-
-
-@pytest.fixture
-def few_figures(monkeypatch, request):
-    """Drawing takes most of a run's time. Each figure is drawn once, whatever the data."""
-    render = book.render
-
-    def remembered(name, drawing, with_svg):
-        if name not in _FIGURES:
-            _FIGURES[name] = render(name, drawing, True)
-        return _FIGURES[name]
-
-    if "real_figures" not in request.keywords:
-        monkeypatch.setattr(book, "render", remembered)
