@@ -1,0 +1,61 @@
+"""Time and peak memory of one piece of work, in a process of its own. For Linux and macOS."""
+
+import multiprocessing
+import os
+import resource
+import subprocess
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple
+
+import psutil
+
+_MAXRSS_PER_MB = 1e6 if sys.platform == "darwin" else 1e6 / 1024
+_MOST_RUNS, _SECONDS_OF_RUNS = 5, 8
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak: float  # MB, of the whole process.
+    added: float  # MB, above what the process held before the work.
+
+
+def of_call(prepare, *arguments):
+    """`prepare(*arguments)` gives the work, with imports done and kernels loaded."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_measure, prepare, arguments).result()
+
+
+def of_command(command, before=lambda: None):
+    def run():
+        before()
+        started = time.perf_counter()
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        _pid, status, usage = os.wait4(process.pid, 0)
+        assert status == 0, command
+        peak = usage.ru_maxrss / _MAXRSS_PER_MB
+        return Cost(time.perf_counter() - started, peak, peak)
+
+    return _fastest(run, _SECONDS_OF_RUNS * 3)
+
+
+def _measure(prepare, arguments):
+    work = prepare(*arguments)
+    held = psutil.Process().memory_info().rss / 1e6
+
+    def run():
+        started = time.perf_counter()
+        work()
+        seconds = time.perf_counter() - started
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / _MAXRSS_PER_MB
+        return Cost(seconds, peak, max(peak - held, 0))
+
+    return _fastest(run, _SECONDS_OF_RUNS)
+
+
+def _fastest(run, seconds):
+    costs = [run()]
+    while len(costs) < _MOST_RUNS and sum(cost.seconds for cost in costs) < seconds:
+        costs.append(run())
+    return min(costs)
