@@ -28,6 +28,7 @@ Private Const LAST_SHELL_ERROR As Long = 32
 Private Const PATH_NOT_FOUND As Long = 76
 
 Private server As Object
+Private restarts As Long
 
 ' Gives "" once Python is on its way, else the key of a message.
 Public Function StartPython(ByVal action As Collection) As String
@@ -53,8 +54,11 @@ Public Sub Alert(ByVal key As String)
 End Sub
 
 Public Function ChosenLanguage() As String
+    Dim stream As Object
     On Error GoTo NoChoice
-    ChosenLanguage = Files().OpenTextFile(ChoiceFile()).Read(2)
+    Set stream = Files().OpenTextFile(ChoiceFile())
+    ChosenLanguage = stream.Read(2)
+    stream.Close
 NoChoice:
 End Function
 
@@ -75,7 +79,8 @@ Died:
 Again:
     On Error GoTo 0
     Set server = Nothing
-    XLPyDLLActivateAuto unused, SERVER_COMMAND, SHUT_DOWN
+    XLPyDLLActivateAuto unused, ServerCommand(), SHUT_DOWN
+    restarts = restarts + 1
     AskPython = AskServer(request)
 End Function
 
@@ -85,7 +90,7 @@ Private Function AskServer(request As Variant) As Variant
         before = Files().GetAbsolutePathName(".")
         folder = PythonFolder()
         If SetCurrentDirectoryW(StrPtr(folder)) = 0 Then Err.Raise PATH_NOT_FOUND
-        status = XLPyDLLActivateAuto(result, SERVER_COMMAND, START_UP)
+        status = XLPyDLLActivateAuto(result, ServerCommand(), START_UP)
         SetCurrentDirectoryW StrPtr(before)
         If status <> 0 Then
             AskServer = Say("python_refused") & " " & result
@@ -94,6 +99,11 @@ Private Function AskServer(request As Variant) As Variant
         Set server = result
     End If
     AskServer = server.Var(server.Call(server.Module("pyfuncs.excel.server"), "answer", (request)))
+End Function
+
+' A new command gets a new COM class, so that a dead server's registration is not in the way.
+Private Function ServerCommand() As String
+    ServerCommand = SERVER_COMMAND & " " & restarts
 End Function
 
 ' Once loaded by its full path, it is the DLL that the Declare finds by name.

@@ -70,8 +70,10 @@ def default_language() -> str:
 
 def chosen_language() -> str | None:
     """What the user picked with the Language button, if anything."""
-    path = choice_file()
-    choice = path.read_text("ascii", "replace").strip() if path.exists() else None
+    try:
+        choice = choice_file().read_text("ascii", "replace").strip()
+    except OSError:
+        return None
     return choice if choice in LANGUAGES else None
 
 

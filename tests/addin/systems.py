@@ -81,6 +81,8 @@ class Windows:
                 return vt.VT_DISPATCH, ("stream", self.files[path])
             case ("stream", text), "Read", [count]:
                 return vt.VT_BSTR, text[:count]
+            case ("stream", _), "Close", []:
+                return vt.VT_EMPTY, None
             case "server", "Module", ["pyfuncs.excel.server"]:
                 return vt.VT_DISPATCH, server
             case "server", "Call", [module, function, request]:

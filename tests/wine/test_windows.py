@@ -1,0 +1,163 @@
+"""The installed product on Windows' Python, from a user folder with a space and Chinese letters."""
+
+import shutil
+import subprocess
+import time
+
+import openpyxl
+import pytest
+
+from tests.addin.cases import CALLS, LABELS, WRONG_VALUE, with_shops
+from tests.addin.systems import Windows
+from tests.addin.vba import CHINESE, ENVIRONMENT, Excel
+from tests.tables.helpers import FILES
+from tests.wine.conftest import HOME, PYTHONS
+
+pytestmark = pytest.mark.xdist_group("wine")
+_POLICY = r"HKCU\Software\Policies\Microsoft\Office\16.0\Excel\Security"
+
+
+@pytest.fixture(scope="module")
+def installed(wine):
+    assert "The add-in is installed" in wine.xlcluster("install")
+    return wine
+
+
+@pytest.fixture
+def downloads(tmp_path):
+    """Excel's current folder, with files that would take over a careless start of Python."""
+    for name in "xlwings.py", "pyfuncs.py", "numpy.py", "sitecustomize.py":
+        (tmp_path / name).write_text("raise SystemExit('planted')")
+    return tmp_path
+
+
+def approximately(rows):
+    return [[pytest.approx(v) if type(v) is float else v for v in row] for row in rows]
+
+
+def test_every_function_answers_through_the_real_dll(installed, downloads):
+    here = with_shops(Excel(Windows(ENVIRONMENT)))
+    with installed.excel(downloads) as excel:
+        with_shops(excel)
+        assert excel.formula("=HCLUST_LABELS(A1:D9, 2)") == LABELS, excel.why("=CLUSTER_CHECK(A1)")
+        for name, arguments in CALLS.items():
+            formula = f"={name}({arguments})"
+            assert excel.formula(formula) == approximately(here.formula(formula)), name
+        centres = excel.formula("=CLUSTER_CENTERS(A1:D9, F1:F9)")
+        assert centres[1] == [1, 2, pytest.approx(0.00001234, rel=1e-12)]
+        assert ["Column D: Opened", "Ignored (dates)"] in excel.formula("=CLUSTER_CHECK(A1:D9)")
+        assert excel.formula("=HCLUST_LABELS(A1:D9, 0)") == WRONG_VALUE
+        assert 'n_clusters is "0"' in excel.why("=HCLUST_LABELS(A1:D9, 0)")
+
+
+def test_a_server_that_was_killed_is_started_again(installed, downloads):
+    with installed.excel(downloads) as excel:
+        assert with_shops(excel).formula("=HCLUST_LABELS(A1:D9, 2)") == LABELS
+        installed.run("taskkill", "/f", "/im", "pythonw.exe")
+        assert excel.formula("=HCLUST_LABELS(A1:D9, 2)") == LABELS
+
+
+def test_the_server_finds_the_users_choice_of_language(installed, downloads):
+    choice = installed.home / "AppData/Local/xlcluster/language"
+    choice.parent.mkdir(exist_ok=True)
+    choice.write_text("zh")
+    try:
+        with installed.excel(downloads) as excel:
+            assert excel.callback("XlclusterLabel", "xlcluster") == "聚类分析"
+            assert "n_clusters 的值为" in with_shops(excel).why("=HCLUST_LABELS(A1:D9, 0)")
+            assert excel.formula("=HCLUST_LABELS(A1:D9, 2)") == [["簇标签"], *LABELS[1:]]
+    finally:
+        choice.unlink()
+
+
+@pytest.mark.parametrize(
+    ("button", "settings", "title"),
+    [
+        ("hierarchical", {}, "^Hierarchical clustering"),
+        ("optics", {"language_id": CHINESE}, "^OPTICS"),
+    ],
+)
+def test_the_ribbons_command_opens_the_window(installed, downloads, needs, button, settings, title):
+    needs(shutil.which("xdotool"), "xdotool")
+    log = installed.home / "AppData/Local/xlcluster/Logs/xlcluster.log"
+    log.unlink(missing_ok=True)
+    with installed.excel(downloads, **settings) as excel:
+        excel.click(button)
+        assert excel.system.messages == []
+    search = ["xdotool", "search", "--sync", "--onlyvisible", "--name", title]
+    assert subprocess.run(search, capture_output=True, timeout=300).stdout
+    time.sleep(5)  # For the worker to find that there is no Excel.
+    installed.run("taskkill", "/f", "/im", "pythonw.exe")
+    assert not log.exists(), log.read_text("utf-8")
+
+
+def test_the_commands_work(installed):
+    out = installed.home / "结果 1"
+    shutil.rmtree(out, ignore_errors=True)
+    shutil.copy(FILES / "gbk.csv", installed.home / "数据 1.csv")
+    command = rf"{HOME}\venv\Scripts\xlcluster.exe"
+    installed.run(command, "demo", "--out", r"结果 1\demo")
+    installed.run(command, "build-addin", "--out", "结果 1")
+    installed.run(command, "hierarchical", "数据 1.csv", "--out", "结果 1")
+    (out / "hierarchical_results.xlsx").unlink()
+    installed.run(PYTHONS["venv"], r"结果 1\repro_hierarchical.py")
+    labels = openpyxl.load_workbook(out / "hierarchical_results.xlsx")["Labels"]["C"][1:]
+    assert [cell.value for cell in labels] == [3, 1, 3, 2, 1, 2, 3, 1, 2]
+    assert (out / "demo/optics/plots/reachability_plot.png").exists()
+    assert (out / "xlcluster.xlam").read_bytes() == installed.addin.read_bytes()
+    report = installed.run(command, "doctor")
+    assert "[ ok ] Add-in" in report and "[ ok ] xlwings DLL" in report and "[ ok ] Tk" in report
+    assert "张" not in report
+
+
+def test_the_compiled_kernels_give_scipys_and_scikit_learns_answers(installed):
+    code = (
+        "import numpy as np, pyfuncs; from scipy.cluster.hierarchy import ward;"
+        "from scipy.spatial.distance import pdist, squareform; from sklearn.cluster import OPTICS;"
+        "x = np.random.default_rng(0).normal(size=(5200, 3));"
+        "assert np.allclose(pyfuncs.hierarchical(x, normalize='none').linkage, ward(x));"
+        "x = x[:2600].round(1); d = squareform(pdist(x));"
+        "o = OPTICS(metric='precomputed').fit(d).ordering_;"
+        "print((pyfuncs.optics(x, normalize='none').ordering == o).all())"
+    )
+    assert "True" in installed.run(PYTHONS["venv"], "-W", "ignore", "-c", code)
+
+
+def test_a_policy_against_addins_is_explained(installed):
+    installed.run(
+        "reg", "add", _POLICY, "/v", "RequireAddinSig", "/t", "REG_DWORD", "/d", "1", "/f"
+    )
+    try:
+        assert "add-ins that are not signed" in installed.xlcluster("doctor")
+    finally:
+        installed.run("reg", "delete", _POLICY, "/f")
+
+
+def test_an_addin_that_excel_holds_open_is_not_half_replaced(installed):
+    code = (
+        "import subprocess, sys; from pyfuncs.excel.locations import addin_file;"
+        "held = addin_file().open('rb');"
+        "sys.exit(subprocess.run([sys.executable, '-m', 'pyfuncs', 'install']).returncode)"
+    )
+    before = installed.addin.read_bytes()
+    assert "Close every Excel window" in installed.run(PYTHONS["venv"], "-c", code, status=2)
+    assert installed.addin.read_bytes() == before
+
+
+def test_a_moved_environment_is_named(installed, downloads):
+    file = installed.home / "venv/Scripts/pythonw.exe"
+    with installed.excel(downloads) as excel:
+        moved = file.rename(file.with_suffix(".moved"))
+        try:
+            excel.click("quick")
+        finally:
+            moved.rename(file)
+    assert "moved or deleted" in excel.system.messages[0]
+
+
+def test_a_conda_environment_serves_too_and_uninstall_undoes_it(installed, downloads):
+    installed.xlcluster("install", python="conda")
+    with installed.excel(downloads) as excel:
+        assert with_shops(excel).formula("=HCLUST_LABELS(A1:D9, 2)") == LABELS
+    installed.xlcluster("uninstall")
+    assert list(installed.addin.parent.iterdir()) == []
