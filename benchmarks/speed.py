@@ -38,6 +38,7 @@ def ours(method, shape):
 def scikit_learn(_method, shape):
     from sklearn.cluster import OPTICS
 
+    np.seterr(divide="ignore")
     return partial(OPTICS().fit, scaled(*shape))
 
 
@@ -158,8 +159,8 @@ def comparisons():
         yield titled(what, wide), partial(whole, wide), None, None
     again, first = (partial(of_call, formula, repeated, usual) for repeated in (True, False))
     yield titled("formula with a new k", usual), again, "first call", first
-    more, fewer = (partial(of_call, reading, ("blobs", rows, 10)) for rows in (500_000, 50_000))
-    yield "reading a .csv, 500,000 × 10", more, "50,000 rows", fewer
+    more, fewer = (partial(of_call, reading, ("blobs", rows, 4)) for rows in (10**6, 10**5))
+    yield "reading a .csv, 1,000,000 × 4", more, "100,000 rows", fewer
 
 
 def main(words):

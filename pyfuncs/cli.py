@@ -1,5 +1,7 @@
 """The `xlcluster` command."""
 
+import atexit
+import gc
 import inspect
 import io
 import sys
@@ -19,6 +21,9 @@ _RESULTS = Path("results")
 
 
 def main() -> None:
+    # A run makes millions of cells and few cycles. Searching them took a fifth of its time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A redirected Windows console has a code page that cannot hold every name.

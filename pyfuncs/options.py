@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from pyfuncs.errors import UserError
 from pyfuncs.language import N_, _, current_language, listed, speaking
+from pyfuncs.methods.linkages import EUCLIDEAN_LINKAGES
 from pyfuncs.option_kinds import (
     Choice,
     ClusterCounts,
@@ -18,8 +19,6 @@ from pyfuncs.option_kinds import (
     folded,
     read_as,
 )
-
-EUCLIDEAN_LINKAGES = ("ward", "centroid", "median")
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from pyfuncs.methods.space import Space
 from pyfuncs.options import OpticsOptions
 
 _HEAVY_NOISE = 0.3
-_DECIDING_SHARE = 0.9  # Of a column's variance, between the clusters.
+_DECIDING_SHARE = 0.5  # Of a column's variance, between the clusters.
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ class OpticsClusters(Clusters[OpticsOptions, Ordering]):
             )
 
     def _deciding_switches(self) -> list[str]:
-        """Features of two values that vary between the clusters, and hardly within them."""
+        """Features of two values that vary more between the clusters than within them."""
         features = self.data.features if self.data.has_features and self.count > 1 else ()
         switches = [c for c in features if c.is_numeric and len(np.unique(self.values_of(c))) == 2]
         if len(switches) == len(features):

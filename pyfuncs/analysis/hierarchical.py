@@ -15,8 +15,9 @@ from pyfuncs.language import _
 from pyfuncs.methods import choose_k, cuts, scores, trees
 from pyfuncs.methods.diana import divisive_coefficient
 from pyfuncs.methods.groups import sample_rows
+from pyfuncs.methods.linkages import EUCLIDEAN_LINKAGES
 from pyfuncs.methods.space import Space
-from pyfuncs.options import EUCLIDEAN_LINKAGES, HierarchicalOptions
+from pyfuncs.options import HierarchicalOptions
 
 MAX_K = 20
 _COMPARED_LINKAGES = ("ward", "complete", "average", "single")

@@ -13,6 +13,8 @@ from pyfuncs.methods.kd_tree import WORK_PER_CALL, KdTree, Search, nearest
 from pyfuncs.methods.merges import Merges
 from pyfuncs.progress import advance
 
+_SHORT_CHAIN = 8  # Links that cost little to find again.
+
 
 def ward_merges(points: Floats, sizes: Ints) -> Merges:
     rows, weights, parts = np.arange(len(points)), 1 / sizes, []
@@ -67,6 +69,9 @@ def _follow_chain(
         done += 1
         in_chain[tip] = in_chain[other] = False
         _merge(tree, tip, other)
+        # Going on from an outlier would grow large groups among single rows, and those search far.
+        if length <= _SHORT_CHAIN:
+            in_chain[chain[:length]], length = False, 0
     return done, length, start
 
 

@@ -8,11 +8,11 @@ from pyfuncs.methods.cuts import cut_by_height
 from pyfuncs.methods.diana import divisive_merges
 from pyfuncs.methods.groups import sample_rows
 from pyfuncs.methods.limits import OutOfRange, require_memory, require_rows
+from pyfuncs.methods.linkages import EUCLIDEAN_LINKAGES
 from pyfuncs.methods.merges import Merges
 from pyfuncs.methods.rounding import TOLERANCE
 from pyfuncs.methods.ruler import SMALL_TABLE, coordinates
 from pyfuncs.methods.space import ANGULAR_METRICS, Space
-from pyfuncs.options import EUCLIDEAN_LINKAGES
 
 MOST_ROWS_DIANA = 20_000
 MOST_ROWS_SCANNED = 200_000  # Distinct rows, on the routes that measure every pair.

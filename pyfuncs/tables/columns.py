@@ -1,6 +1,6 @@
 """What a column holds, judged from all its cells: numbers, dates or text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -37,27 +37,28 @@ class Contents:
 def read_columns(scan: Scan, rows: Ints, columns: Ints) -> list[Contents]:
     typed = [scan.cells(rows, column) for column in columns]
     kinds = [scan.kinds[rows, column] for column in columns]
-    written = [_written_numbers(*pair) for pair in zip(typed, kinds, strict=True)]
-    points = [_decimal_mark(texts) for texts in written]
+    points = [_decimal_mark(_written_numbers(*pair)) for pair in zip(typed, kinds, strict=True)]
     shared = set(points) - {None}
     table_point = shared.pop() if len(shared) == 1 else None
     return [
-        _read_column(scan, rows, column, typed[i], written[i], points[i] or table_point)
+        _read_column(scan, rows, column, typed[i], points[i] or table_point)
         for i, column in enumerate(columns)
     ]
 
 
-def _written_numbers(cells: Sequence[Cell] | Floats, kinds: np.ndarray) -> dict[int, str]:
-    """The numbers that were typed as text, by position."""
+def _written_numbers(
+    cells: Sequence[Cell] | Floats, kinds: np.ndarray
+) -> Iterator[tuple[int, str]]:
+    """The numbers that were typed as text, with their positions."""
     if isinstance(cells, np.ndarray) or str not in set(map(type, cells)):
-        return {}
-    places = np.flatnonzero(kinds == Kind.NUMBER).tolist()
-    return {place: cell for place in places if isinstance(cell := cells[place], str)}
+        return iter(())
+    places = np.flatnonzero(kinds == Kind.NUMBER).data
+    return ((place, cell) for place in places if isinstance(cell := cells[place], str))
 
 
-def _decimal_mark(written: dict[int, str]) -> str | None:
+def _decimal_mark(written: Iterator[tuple[int, str]]) -> str | None:
     """The mark shown by the first number that can be read in one way only."""
-    for text in written.values():
+    for _place, text in written:
         if not text.isdigit():
             fitting = [point for point in ".," if read_number(plain(text), point) is not None]
             if len(fitting) == 1:
@@ -70,7 +71,6 @@ def _read_column(
     rows: Ints,
     column: int,
     typed: Sequence[Cell] | Floats,
-    written: dict[int, str],
     point: str | None,
 ) -> Contents:
     kinds, values = scan.kinds[rows, column], scan.values[rows, column]
@@ -95,7 +95,7 @@ def _read_column(
         return Contents(Content.DATES, typed, typed, values)
     if kind == Kind.BOOLEAN:
         return Contents(Content.BOOLEANS, typed, typed, values)
-    if not written:
+    if not (written := dict(_written_numbers(typed, kinds))):
         return Contents(Content.NUMBERS, typed, typed, values)
     if _are_codes(list(written.values())):
         return Contents(Content.CODES, typed, typed, values)
