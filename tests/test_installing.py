@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import uv
@@ -51,7 +52,7 @@ def test_installed_in_a_new_environment(source, request, tmp_path):
 def test_the_install_script(source_copy, tmp_path):
     environment = os.environ | {
         "HOME": str(tmp_path),
-        "PATH": f"{os.path.dirname(UV)}:{os.environ['PATH']}",
+        "PATH": f"{Path(UV).parent}:{os.environ['PATH']}",
         "UV_CACHE_DIR": run(UV, "cache", "dir").strip(),
         "UV_TOOL_DIR": str(tmp_path / "tools"),
         "UV_TOOL_BIN_DIR": str(tmp_path / "bin"),

@@ -12,7 +12,7 @@ from pyfuncs.options import OPTIONS_OF, Options
 
 _LATER_TABS = {
     N_("Reading"): ("header", "data_kind", "axis", "missing", "sd"),
-    N_("Output"): ("solutions", "dendrogram_p", "stability", "language"),
+    N_("More"): ("max_eps", "solutions", "dendrogram_p", "stability", "language"),
 }
 
 

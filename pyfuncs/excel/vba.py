@@ -116,11 +116,15 @@ def _texts() -> str:
     texts |= {_WHY: addin_texts.WHY_HELP, f"{_WHY}.1": addin_texts.WHY_CELL_HELP}
 
     lines = [_PRIVATE, "Public Function EscapedText(ByVal key As String) As String"]
-    lines.append("    Select Case key")
-    for language in LANGUAGES:
+    lines.append("    EscapedText = " + " & ".join(f"Text_{each}(key)" for each in LANGUAGES))
+    for language in LANGUAGES:  # One for each, as a procedure compiles to 64 KB at most.
+        name = f"Text_{language}"
+        lines += ["End Function", "", f"Private Function {name}(ByVal key As String) As String"]
+        lines.append("    Select Case key")
         with speaking(language):
             for key, text in texts.items():
-                lines.append(f'    Case "{language}:{key}": EscapedText = {literal(_(text))}')
-    lines += ["    End Select", "End Function", "", "Public Sub DescribeFunctions()"]
+                lines.append(f'    Case "{language}:{key}": {name} = {literal(_(text))}')
+        lines.append("    End Select")
+    lines += ["End Function", "", "Public Sub DescribeFunctions()"]
     lines += [f'    Describe "{name}", {len(arguments)}' for name, arguments in _signatures()]
     return "\n".join([*lines, "End Sub", ""])

@@ -108,8 +108,12 @@ def _add_table(sheet: Sheet, table: Tabular) -> None:
     sheet.rows.append([cell_value(field.heading) for field in table.fields])
     sheet.rows.extend(zip(*columns, strict=True))
     heading_styles, column_runs = [], []
-    for column, (field, cells) in enumerate(zip(table.fields, columns, strict=True)):
-        style, width = _column_look(field, cells[:: len(cells) // _CELLS_MEASURED + 1])
+    measured = (cells[:: len(cells) // _CELLS_MEASURED + 1] for cells in columns)
+    looks = list(map(_column_look, table.fields, measured))
+    for column, (field, (style, width)) in enumerate(zip(table.fields, looks, strict=True)):
+        after = looks[column + 1][0] if column + 1 < len(looks) else Style()
+        if (style.align, after.align) == ("right", "left") and not table.fields[column + 1].formats:
+            style = replace(style, align="center")  # Or its numbers would touch the text.
         fill = field.heading_fill or _NAVY
         align = "center" if field.fills is not None else style.align
         heading_styles.append(Style(bold=True, color=ink_on(fill), fill=fill, align=align))
@@ -189,8 +193,8 @@ def _fit_text(sheet: Sheet, row: int, column: int, style: Style) -> None:
     edges = enumerate(accumulate(sheet.column_widths[column:]), start=1)
     span, width = next((span, edge) for span, edge in edges if edge >= wanted)
     text, size = str(sheet.rows[row][column]), style.size or 11
-    # A Chinese character is a little wider than two digits.
-    per_line = width * 11 / size * (1.0 if text.isascii() else 0.92)
+    # Latin letters are narrower than digits, and a Chinese character is wider than two.
+    per_line = width * 11 / size * (1.08 if numbers.text_width(text) < 1.1 * len(text) else 0.92)
     lines = math.ceil(numbers.text_width(text) / per_line) if style.wrap else 1
     sheet.merges += [Area(row, column, 1, span)] * (span > 1)
     sheet.styles.append((Area(row, column, 1, span), style))

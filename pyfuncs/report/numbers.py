@@ -1,6 +1,7 @@
 """How many digits a number deserves, in a cell and in a sentence."""
 
 import math
+import re
 import unicodedata
 
 import numpy as np
@@ -51,8 +52,8 @@ def text_width(text: str) -> int:
 
 
 def shortened(text: str, width: int) -> str:
-    """On one line, and at most `width` narrow characters."""
-    text = " ".join(text.split())
+    """On one line, with nothing that XML forbids, and at most `width` narrow characters."""
+    text = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text).split())
     if text_width(text) <= width:
         return text
     text = text[:width]

@@ -45,7 +45,11 @@ def parameter_blocks(
     ]
     for name, value in settled_options(clusters).items():
         option = options.catalogue()[name]
-        meaning = _(option.help) if option.applies(options) else _("Not used in this run.")
+        meaning = (
+            _(option.help)
+            if option.applies(options)
+            else _("Changing it has no effect with these options.")
+        )
         if isinstance(value, tuple):
             starts = range(0, len(value) or 1, _NAMES_PER_CELL)
             rows += [(name, as_text(value[i : i + _NAMES_PER_CELL]), meaning) for i in starts]
@@ -58,7 +62,7 @@ def parameter_blocks(
         [
             Field(_("Parameter"), names),
             Field(_("Value"), values, GENERAL),
-            Field(_("Meaning"), meanings, runs_on=True),
+            Field(_("Meaning"), meanings),
         ]
     )
     yield Text(_("How the table was read"), "heading")

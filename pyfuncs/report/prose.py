@@ -156,7 +156,10 @@ def stability_verdict(clusters: AnyClusters) -> Iterator[str]:
             "Every cluster comes back when the analysis is repeated on random subsets (mean "
             "Jaccard similarity {least:.2f} or more, where 1 is identical)."
         )
-    yield verdict.format(shaky=listed(shaky), least=np.nanmin(stability.jaccard))
+    yield verdict.format(
+        shaky=listed(_("Cluster {id}", id=label) for label in shaky),
+        least=np.nanmin(stability.jaccard),
+    )
 
 
 def stability_word(jaccard: float) -> str:

@@ -23,6 +23,7 @@ from pyfuncs.tables.table import Column, Table
 from pyfuncs.tables.values import Kind
 
 _FEWEST_COUNTED_ROWS = 8  # Fewer run 1, 2, 3 by chance.
+_RECENT_DAYS = 32_874, 49_310  # Excel's numbers for 1990 to 2034.
 
 
 def read_table(grid: Grid, options: Options) -> Table:
@@ -101,6 +102,12 @@ def _row_notices(table: Table, scan: Scan, layout: Layout) -> Iterator[str]:
         )
 
 
+def _may_be_days(values: np.ndarray) -> bool:
+    known = values[~np.isnan(values)]
+    in_range = _RECENT_DAYS[0] <= known.min() and known.max() <= _RECENT_DAYS[1]
+    return bool(in_range and (known % 1 == 0).all() and (known % 10).any())
+
+
 def _column_notices(candidates: Sequence[Candidate], verdicts: Sequence[Verdict]) -> Iterator[str]:
     pairs = list(zip(candidates, verdicts, strict=True))
     unexpected = roles.IDENTIFIER, roles.CONSTANT, roles.MOSTLY_BLANK, roles.DATES, roles.OUR_LABELS
@@ -121,6 +128,13 @@ def _column_notices(candidates: Sequence[Candidate], verdicts: Sequence[Verdict]
         and (role is Role.FEATURE or (role, reason) == (Role.DESCRIBE, roles.TEXT))
     ]
     yield from doubts[:3]
+    numbers = (column for column, verdict in pairs if verdict == (Role.FEATURE, roles.NUMBERS))
+    if dated := [each.name[:40] for each in numbers if _may_be_days(each.contents.values)]:
+        yield _(
+            "These features may be dates that have lost their format: {list}. If so, leave them "
+            "out.",
+            list=listed(dated),
+        )
     first, verdict = pairs[0]
     values = first.contents.values
     is_counter = len(values) >= _FEWEST_COUNTED_ROWS and roles.counts_rows(values)

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 from openxml_audit import OpenXmlValidator
+from pyopenvba import ExcelFile
 from pyvbaanalysis import analyze_office_file
 from pyvbaanalysis.conditional.conditional_compilation import ConditionalCompilationEnvironment
 
@@ -75,6 +76,11 @@ def test_the_vba_keeps_to_the_editors_limits(built, suffix):
         assert "\nOption Explicit\n" in code
         assert max(map(len, code.splitlines())) <= 1023
         assert not re.search(r"(.* _\n){25}", code)
+
+
+def test_the_project_refers_to_the_library_of_the_ribbons_types(built):
+    with ExcelFile(built[".xlam"]) as file:
+        assert "Office" in [reference.name for reference in file.vba_project().references]
 
 
 def test_the_modules_come_back_as_they_went_in(built):

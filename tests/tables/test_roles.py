@@ -140,3 +140,9 @@ def test_the_fingerprint_follows_the_data_alone():
     assert table("Title / Shop|x / P|'1,000 / Q|2.5", label_col="x").fingerprint() == plain
     for other in "P|1000.0000001 / Q|2.5", "Q|2.5 / P|1000", "P|1000 / R|2.5":
         assert table(f"Shop|x / {other}").fingerprint() != plain
+
+
+def test_numbers_that_may_be_dates_stay_features_with_a_notice():
+    found = beside_a_feature("Joined", [43845.0, 43526.0, 44530.0, 43290.0, 44605.0])
+    assert (features(found), "may be dates" in found.notices[0]) == (["Joined", "y"], True)
+    assert not beside_a_feature("Pay", [43800.0, 43500.0, 44530.0, 43290.0, 44600.0]).notices

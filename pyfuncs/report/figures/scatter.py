@@ -66,7 +66,7 @@ def _scatter(
     drawn = sample_rows(len(rows), _MOST_DRAWN)
     rows, points = rows[drawn], points[drawn]
     groups, many = grouping.groups[rows], len(rows) > 1_500
-    size = float(np.clip(60 / len(rows) ** 0.5, 1.4, 5.5))
+    size = float(np.clip(60 / len(rows) ** 0.5, 1.6, 6.5))
     axes = figure.subplots()
     if grouping.count > _MOST_SHAPED:
         colours = [colour_of(group) for group in groups.tolist()]

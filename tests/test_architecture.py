@@ -1,0 +1,45 @@
+"""Imports point one way, as docs/architecture.md says."""
+
+import ast
+from pathlib import Path
+
+import pyfuncs
+
+PACKAGE = Path(pyfuncs.__file__).parent
+# Each may import from those before it.
+LAYERS = [
+    *("version", "errors", "arrays", "progress", "methods", "language", "logbook", "column_roles"),
+    *("option_kinds", "options", "tables", "sample_data", "analysis", "report", "formulas", "api"),
+    *("__init__", "excel", "dialog", "buttons", "ribbon", "terminal", "cli", "__main__"),
+]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def uses():
+    for path in PACKAGE.rglob("*.py"):
+        layer = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        yield from ((layer, name.split(".")) for name in imports(path))
+
+
+def test_no_layer_imports_a_later_one():
+    inner = {(layer, name[1]) for layer, name in uses() if name[0] == "pyfuncs" and name[1:]}
+    assert [pair for pair in inner if LAYERS.index(pair[1]) > LAYERS.index(pair[0])] == []
+
+
+def test_each_toolkit_stays_in_its_layer():
+    def users(*library):
+        return {layer for layer, name in uses() if tuple(name[: len(library)]) == library}
+
+    assert (users("xlwings"), users("numba"), users("matplotlib")) == (
+        {"excel"},
+        {"methods"},
+        {"report"},
+    )
+    assert users("xlwings", "pro") == users("matplotlib", "pyplot") == set()
