@@ -13,6 +13,8 @@ from typing import Any
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.image import Image
+from xlsxwriter.utility import xl_rowcol_to_cell_fast
+from xlsxwriter.worksheet import CellNumberTuple, Worksheet
 
 from pyfuncs import progress
 from pyfuncs.language import _
@@ -21,6 +23,16 @@ from pyfuncs.report.sheet import Formula, Picture, Sheet, Style
 _ROWS_PER_REPORT = 2_000
 _MOST_CELLS_HELD = 1_000_000
 _A4 = 9
+
+
+class _Worksheet(Worksheet):
+    def _write_cell(self, row: int, col: int, cell: Any) -> None:
+        """XlsxWriter's own way with a number is slower, and drops its 17th digit."""
+        if type(cell) is CellNumberTuple and cell.format:
+            place, style = xl_rowcol_to_cell_fast(row, col), cell.format._get_xf_index()
+            self.fh.write(f'<c r="{place}" s="{style}"><v>{cell.number!r}</v></c>')
+        else:
+            super()._write_cell(row, col, cell)
 
 
 def write_workbook(sheets: Sequence[Sheet], path: Path) -> None:
@@ -37,7 +49,7 @@ def write_workbook(sheets: Sequence[Sheet], path: Path) -> None:
         try:
             for sheet in sheets:
                 with progress.part(done / total, (done := done + len(sheet.rows)) / total):
-                    _write_sheet(book.add_worksheet(sheet.name), sheet, cell_format)
+                    _write_sheet(book.add_worksheet(sheet.name, _Worksheet), sheet, cell_format)
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None

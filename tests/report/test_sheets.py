@@ -15,7 +15,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import zscore
 
 from pyfuncs import UserError, hierarchical, optics
-from pyfuncs.report import fonts, layout
+from pyfuncs.report import fonts, layout, xlsx
 from pyfuncs.report.book import build_report
 from pyfuncs.report.colours import colour_of
 from pyfuncs.report.parameters import read_parameters
@@ -155,6 +155,14 @@ def test_table_sheets_have_a_frozen_bold_header_in_row_1(tmp_path, few_figures):
     assert not [
         cell for sheet in book for row in sheet.rows for cell in row if cell.data_type == "f"
     ]
+
+
+@pytest.mark.parametrize("most_held", [0, 10**6])
+def test_numbers_reach_the_file_exactly(tmp_path, monkeypatch, few_figures, most_held):
+    monkeypatch.setattr(xlsx, "_MOST_CELLS_HELD", most_held)
+    points = blobs(0, 30, 3) * [1, 1e-9, 1e20]
+    path = hierarchical(points).save(tmp_path) / "hierarchical_results.xlsx"
+    assert pd.read_excel(path, "RawData", dtype=float).to_numpy().tolist() == points.tolist()
 
 
 def test_chinese_headings_are_the_agreed_terms(few_figures):
