@@ -1,0 +1,108 @@
+"""The manual's examples run, its links lead somewhere, and its lists are the product's."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pyfuncs.excel.addin_texts import BUTTONS
+from pyfuncs.formulas import FUNCTIONS
+from pyfuncs.option_kinds import OneOf, as_text
+from pyfuncs.options import OPTIONS_OF
+from pyfuncs.report.book import SHEET_ORDER
+from tests.addin.systems import Windows
+from tests.addin.vba import ENVIRONMENT, Excel
+from tests.tables.helpers import typed
+
+PROJECT = Path(__file__).parents[1]
+PAGES = sorted([*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")])
+SHOPS = PROJECT / "docs/shops.csv"
+
+
+def blocks(language):
+    pattern = rf"^```{language}\n(.*?)^```"
+    return [b for page in PAGES for b in re.findall(pattern, page.read_text("utf-8"), re.S | re.M)]
+
+
+def lines(language, start):
+    found = (line.partition("  ")[0] for block in blocks(language) for line in block.splitlines())
+    return sorted({line for line in found if line.startswith(start)})
+
+
+def page(name):
+    return (PROJECT / "docs" / name).read_text("utf-8")
+
+
+@pytest.fixture
+def downloaded(tmp_path, monkeypatch):
+    (tmp_path / "docs").mkdir()
+    shutil.copy(SHOPS, tmp_path / "docs")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    "command", [line for line in lines("sh", "xlcluster ") if "install" not in line]
+)
+def test_commands(command, downloaded):
+    done = subprocess.run(
+        [sys.executable, "-m", "pyfuncs", *shlex.split(command)[1:]], capture_output=True
+    )
+    assert (done.returncode, bool(done.stdout)) == (0, True), done.stderr
+
+
+def test_python(downloaded):
+    (example,) = blocks("python")
+    names = {}
+    exec(example, names)
+    assert names["fit"].sizes.tolist() == [8, 8, 8]
+    assert (downloaded / "shop results/hierarchical_results.xlsx").exists()
+
+
+@pytest.mark.parametrize("formula", lines("excel", "="))
+def test_formulas(formula):
+    excel = Excel(Windows(ENVIRONMENT))
+    excel.fill("A1", [list(map(typed, line.split(","))) for line in SHOPS.read_text().splitlines()])
+    excel.fill("F1", excel.formula("=HCLUST_LABELS(A1:D25,3)"))
+    excel.fill("H1", [["features", "Sales,Staff"], ["sd", "sample"]])
+    excel.fill("A28", [["New shop", 300, 3000, 8]])
+    formula = re.sub(r"\{(.*?)\}", r"Array(\1)", formula)
+    assert isinstance(excel.formula(formula), str if "WHY" in formula else list), excel.why(formula)
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links(path):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", path.read_text("utf-8"))
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+def option_lines(method):
+    kind = OPTIONS_OF[method]
+    for name, option in kind.catalogue().items():
+        if isinstance(option.kind, OneOf):
+            values = ", ".join(f"`{choice.value}`" for choice in option.kind.choices)
+        else:
+            values = option.kind.expected()
+        default = "" if name == "language" else as_text(getattr(kind, name))
+        yield f"| `{name}` | {values} | {default and f'`{default}`'} | {option.help} |"
+
+
+@pytest.mark.parametrize("method", OPTIONS_OF)
+def test_the_options_page_is_current(method):
+    assert [line for line in option_lines(method) if line not in page("options.md")] == []
+
+
+def test_every_function_button_and_sheet_is_described():
+    for name, function in FUNCTIONS.items():
+        arguments = (
+            f"[{each.name}]" if each.optional else each.name for each in function.arguments
+        )
+        assert f"`{name}({', '.join(arguments)})`" in page("functions.md")
+    assert [
+        label for label, _tip in BUTTONS.values() if f"| {label} |" not in page("walkthrough.md")
+    ] == []
+    assert [name for name in SHEET_ORDER if f"| {name} |" not in page("sheets.md")] == []
