@@ -20,6 +20,7 @@ PYTHONS = {"venv": rf"{HOME}\venv\Scripts\python.exe", "conda": rf"{HOME}\conda\
 class Wine:
     def __init__(self, folder):
         self.home = folder / "prefix/drive_c/users" / USER
+        self.wheels = folder / "wheels"
         self.addin = self.home / "AppData/Roaming/Microsoft/Excel/XLSTART/xlcluster.xlam"
         self.environment = {
             **{name: os.environ[name] for name in ("PATH", "HOME", "DISPLAY")},

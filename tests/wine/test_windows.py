@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import time
+import zipfile
 
 import openpyxl
 import pytest
@@ -153,6 +154,21 @@ def test_a_moved_environment_is_named(installed, downloads):
         finally:
             moved.rename(file)
     assert "moved or deleted" in excel.system.messages[0]
+
+
+def test_the_install_script_ends_in_working_formulas(wine, source_copy, downloads, monkeypatch):
+    with zipfile.ZipFile(max(wine.wheels.glob("uv-*.whl"))) as uv:
+        (wine.home / ".local/bin").mkdir(parents=True, exist_ok=True)
+        program = next(name for name in uv.namelist() if name.endswith("/uv.exe"))
+        (wine.home / ".local/bin/uv.exe").write_bytes(uv.read(program))
+    shutil.copytree(source_copy, wine.home / "下载 1", dirs_exist_ok=True)
+    offline = {"UV_OFFLINE": "1", "UV_NO_INDEX": "1", "UV_FIND_LINKS": f"Z:{wine.wheels}"}
+    python = {"UV_PYTHON": PYTHONS["conda"], "UV_PYTHON_PREFERENCE": "system"}
+    monkeypatch.setattr(wine, "environment", wine.environment | offline | python)
+    assert "The add-in is installed" in wine.run("cmd", "/c", r"下载 1\install.cmd")
+    with wine.excel(downloads) as excel:
+        assert r"uv\tools\xlcluster" in excel.evaluate("PythonFolder()")
+        assert with_shops(excel).formula("=HCLUST_LABELS(A1:D9, 2)") == LABELS
 
 
 def test_a_conda_environment_serves_too_and_uninstall_undoes_it(installed, downloads):
