@@ -77,6 +77,7 @@ def cluster_assign(
     frozen = _Labelled(data, labels, metric, normalize).frozen(rule)
     rows, placed, header_rows = frozen.place(new_data)
     by_row = dict(zip(rows.tolist(), placed, strict=True))
+    rows = rows[[label is not None for label in placed]]
     return [[cell] for cell in line_up(new_data, header_rows, rows, _("Cluster"), by_row)]
 
 

@@ -1,5 +1,6 @@
 """What a column holds, judged from all its cells: numbers, dates or text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -8,10 +9,13 @@ import numpy as np
 
 from pyfuncs.arrays import Floats, Ints
 from pyfuncs.language import _
+from pyfuncs.tables import words
 from pyfuncs.tables.addresses import cell_address, column_letters
 from pyfuncs.tables.grid import Cell
 from pyfuncs.tables.scan import Scan
-from pyfuncs.tables.values import Kind, plain, read_number
+from pyfuncs.tables.values import BOUND, Kind, plain, read_number
+
+_CELLS_JUDGED = 200
 
 
 class Content(Enum):
@@ -41,7 +45,7 @@ def read_columns(scan: Scan, rows: Ints, columns: Ints) -> list[Contents]:
     shared = set(points) - {None}
     table_point = shared.pop() if len(shared) == 1 else None
     return [
-        _read_column(scan, rows, column, typed[i], points[i] or table_point)
+        _read_column(scan, rows, column, typed[i], points[i], table_point)
         for i, column in enumerate(columns)
     ]
 
@@ -71,7 +75,8 @@ def _read_column(
     rows: Ints,
     column: int,
     typed: Sequence[Cell] | Floats,
-    point: str | None,
+    own_point: str | None,
+    table_point: str | None,
 ) -> Contents:
     kinds, values = scan.kinds[rows, column], scan.values[rows, column]
     counts = np.bincount(kinds, minlength=len(Kind))
@@ -80,19 +85,27 @@ def _read_column(
     kind = max((Kind.NUMBER, Kind.BOOLEAN, Kind.DATE), key=lambda kind: counts[kind])
     fits = kinds == Kind.DATE if kind == Kind.DATE else kinds >= Kind.NUMBER
     misfits = np.flatnonzero((kinds >= Kind.TEXT) & ~fits)
+    if (
+        kind == Kind.NUMBER
+        and counts[kind]
+        and (note := _read_steps(scan, rows, column, misfits, values))
+    ):
+        return Contents(Content.NUMBERS, typed, typed, values, doubt=note)
     # A few odd cells, or one word many times, are missing values among numbers.
     has_few_misfits = fits.sum() > len(misfits) and (
         len(set(scan.texts(rows[misfits], column))) <= max(2, fits.sum() / 8)
     )
     if not has_few_misfits:
         doubt = _mixture_doubt(scan, rows, column, misfits) if kind == Kind.NUMBER else ""
-        doubt = doubt if fits.sum() >= len(misfits) else ""
+        if fits.sum() < len(misfits):
+            doubt = _unread_doubt(scan, rows[misfits], column, words.MEASUREMENT)
         return Contents(Content.TEXT, typed, typed, *_coded(scan, rows, column), doubt=doubt)
     values[misfits] = np.nan
     if kind == Kind.DATE:
+        doubt = _unread_doubt(scan, rows[fits], column, words.CLOCK)
         if np.isnan(values[fits]).any():
-            return Contents(Content.DATES, typed, typed, *_coded(scan, rows, column))
-        return Contents(Content.DATES, typed, typed, values)
+            return Contents(Content.DATES, typed, typed, *_coded(scan, rows, column), doubt=doubt)
+        return Contents(Content.DATES, typed, typed, values, doubt=doubt)
     if kind == Kind.BOOLEAN:
         return Contents(Content.BOOLEANS, typed, typed, values)
     if not (written := dict(_written_numbers(typed, kinds))):
@@ -101,14 +114,47 @@ def _read_column(
         return Contents(Content.CODES, typed, typed, values)
 
     doubt = refusal = ""
+    point = own_point or table_point
     if point == ",":
         for place, text in written.items():
             if (number := read_number(plain(text), point)) is not None:
                 values[place] = number
-    elif point is None:
-        doubt, refusal = _mark_doubt(scan, rows, column, written, values)
+    if own_point is None:
+        doubt, refusal = _mark_doubt(scan, rows, column, written, values, table_point)
     return Contents(
         Content.NUMBERS, typed, _as_numbers(typed, kinds, values), values, None, doubt, refusal
+    )
+
+
+def _read_steps(scan: Scan, rows: Ints, column: int, misfits: Ints, values: Floats) -> str:
+    """If all the misfits are named steps of a scale, put them into `values` and say so."""
+    steps = {
+        text: words.NAMED_STEP.fullmatch(plain(text))
+        for text in set(scan.texts(rows[misfits], column))
+    }
+    numbers = {text: float(step[1]) for text, step in steps.items() if step}
+    if not numbers or len(numbers) < len(steps):
+        return ""
+    texts = scan.texts(rows[misfits], column)
+    values[misfits] = [numbers[text] for text in texts]
+    return _(
+        'Answers like "{text}" in column {letter} were read as their number.',
+        text=texts[0][:40],
+        letter=column_letters(scan.grid.columns[column]),
+    )
+
+
+def _unread_doubt(scan: Scan, rows: Ints, column: int, pattern: re.Pattern[str]) -> str:
+    """For a column that is no feature, although most of its cells look like amounts."""
+    texts = scan.texts(rows[:_CELLS_JUDGED], column)
+    alike = [text for text in texts if pattern.fullmatch(plain(text))]
+    if 2 * len(alike) <= len(texts):
+        return ""
+    return _(
+        'Column {letter} is not a feature, because values like "{text}" are not plain numbers. '
+        "To use it, write them as numbers alone.",
+        letter=column_letters(scan.grid.columns[column]),
+        text=alike[0][:40],
     )
 
 
@@ -154,7 +200,8 @@ def category_key(text: str) -> str:
 
 def is_answer(placeholder: str) -> bool:
     """Among numbers these mean "no value"; among words they are an answer like any other."""
-    return category_key(placeholder) in ("none", "nil", "无")
+    text = plain(placeholder)
+    return text in ("none", "nil", "无") or bool(BOUND.fullmatch(text))
 
 
 def _mixture_doubt(scan: Scan, rows: Ints, column: int, misfits: Ints) -> str:
@@ -171,15 +218,17 @@ def _mixture_doubt(scan: Scan, rows: Ints, column: int, misfits: Ints) -> str:
 
 
 def _mark_doubt(
-    scan: Scan, rows: Ints, column: int, written: dict[int, str], values: Floats
+    scan: Scan, rows: Ints, column: int, written: dict[int, str], values: Floats, point: str | None
 ) -> tuple[str, str]:
-    """A notice and a refusal, for numbers like 1,234 where nothing shows the decimal mark."""
+    """A notice and a refusal, for a column whose numbers like 1,234 show no decimal mark."""
     marked = [place for place, text in written.items() if "." in text or "," in text]
     if not marked:
         return "", ""
     text = written[marked[0]].strip()
     cell = cell_address(scan.grid.rows[rows[marked[0]]], scan.grid.columns[column])
-    if "," in text:
+    if point and point not in text:
+        return "", ""
+    if "," in text and not point:
         doubt = _(
             'The comma in numbers like "{text}" ({cell}) was read as a thousands separator.',
             text=text,
@@ -191,6 +240,14 @@ def _mark_doubt(
     # 987 beside 1.234 hints at thousands; 2 beside 1.234 does not.
     if not len(others) or others.min() < 10 * np.abs(values[marked]).min():
         return "", ""
+    if point:
+        doubt = _(
+            '"{text}" in {cell} was read as a decimal, as in the other columns. If it is in the '
+            "thousands, remove the separators from that column.",
+            text=text,
+            cell=cell,
+        )
+        return doubt, ""
     return "", _(
         '"{text}" in {cell} may have a decimal point or a thousands separator. Remove the '
         "thousands separators from that column, or if it is a decimal, write it as {text}0.",

@@ -21,6 +21,7 @@ class Square:
     rows: list[int]  # In the sheet.
     columns: list[int]
     names_match: bool  # The rows are named like the columns.
+    has_diagonal: bool  # In the same order too, so each object meets itself.
 
     def cell(self, row: int, column: int) -> str:
         return cell_address(self.rows[row], self.columns[column])
@@ -54,8 +55,8 @@ def read_matrix(square: Square, is_declared: bool) -> Matrix | None:
         if is_hollow:
             _check_cells(square, half)
             return Matrix(_mirrored(np.where(half, values, 0)))
-        if size > 1 and (diagonal == 1).all() and not (np.abs(values) > 1).any():
-            raise _similarities()
+        if square.has_diagonal or (size > 1 and _are_similarities(values)):
+            raise _not_hollow(square, slack)
         _check_cells(square, ~half.T)
         shift = ((1, 0), (0, 1)) if unlisted == 0 else ((0, 1), (1, 0))
         return Matrix(_mirrored(np.pad(np.where(half.T, 0, values), shift)), unlisted)
@@ -68,16 +69,7 @@ def read_matrix(square: Square, is_declared: bool) -> Matrix | None:
         if not (is_hollow and is_evident and slack > 0):
             return None
     if not is_hollow:
-        if (diagonal == 1).all() and not (np.abs(values) > 1).any():
-            raise _similarities()
-        place = int(np.flatnonzero(np.abs(diagonal) > slack)[0])
-        raise _refusal(
-            _(
-                "{cell} holds {value}, but the distance from an object to itself must be 0.",
-                cell=square.cell(place, place),
-                value=cell_text(diagonal[place]),
-            )
-        )
+        raise _not_hollow(square, slack)
     _check_cells(square, below | below.T)
     if not agree[below].all():
         row, column = np.argwhere(below & ~agree)[0]
@@ -123,11 +115,24 @@ def _check_cells(square: Square, used: Bools) -> None:
         )
 
 
-def _similarities() -> UserError:
+def _are_similarities(values: Floats) -> bool:
+    return bool((values.diagonal() == 1).all() and not (np.abs(values) > 1).any())
+
+
+def _not_hollow(square: Square, slack: float) -> UserError:
+    if _are_similarities(square.values):
+        return _refusal(
+            _(
+                "Its diagonal is all 1, as in a table of correlations or similarities; distances "
+                "would be 1 minus each value."
+            )
+        )
+    place = int(np.flatnonzero(np.abs(square.values.diagonal()) > slack)[0])
     return _refusal(
         _(
-            "Its diagonal is all 1, as in a table of correlations or similarities; distances "
-            "would be 1 minus each value."
+            "{cell} holds {value}, but the distance from an object to itself must be 0.",
+            cell=square.cell(place, place),
+            value=cell_text(square.values[place, place]),
         )
     )
 

@@ -67,12 +67,17 @@ def _worded_header(block: Block, first: int) -> range:
 
 
 def _is_sample(block: Block, row: int) -> bool:
-    """A named row that says "closed" or the like in place of every number."""
+    """A named row that says "closed" or the like in place of most numbers."""
     names, above = block.texts(row, ~block.numeric), block.texts(row - 1, ~block.numeric)
     said = set(block.words_of(row))
-    if not (names and names[0] and above[0] and names[0] != above[0]) or len(said) > 1:
+    if not (names and names[0] and above[0] and names[0] != above[0]):
         return False
-    return not any(words.UNIT.fullmatch(plain(text)) for text in (names[0], *said))
+    numbers = block.scan.values[block.rows[row], block.columns[block.kinds[row] == Kind.NUMBER]]
+    if not are_years(numbers).all():
+        return True
+    # One letter is a name sooner than a unit: M is male.
+    units = said | ({names[0]} if len(names[0]) > 1 else set())
+    return len(said) < 2 and not any(words.UNIT.fullmatch(plain(text)) for text in units)
 
 
 def _is_heading(block: Block, row: int, above: range) -> bool:
@@ -103,11 +108,14 @@ def _are_labels(block: Block, row: int, below: Ints, has_groups: bool) -> bool:
     body = block.scan.values[np.ix_(block.rows[below], columns)]
     rising, falling = (labels[1:] > labels[:-1]).all(), (labels[1:] < labels[:-1]).all()
     corner = words.spaced(block.texts(row)[0])
-    has_corner = bool(words.ROW_NOUN.fullmatch(corner) or words.ID.fullmatch(corner)) or (
-        not corner and block.kinds[below, 0].all()
-    )
     # "Store 1" is a row's name, but "Store" is a column's.
-    has_corner &= not corner[-1:].isdigit()
+    is_noun = bool(words.ROW_NOUN.fullmatch(corner) or words.ID.fullmatch(corner))
+    is_noun &= not corner[-1:].isdigit()
+    is_noun &= all(block.texts(other)[0] != block.texts(row)[0] for other in below[:50])
+    has_corner = is_noun or (not corner and block.kinds[below, 0].all())
+    first_column = block.scan.values[block.rows[row + 1 :], block.columns[0]]
+    if not numbered[0] and len(labels) > 1 and np.array_equal(labels, first_column):
+        return True  # A matrix of numbered objects.
     if are_years(labels).all():
         if are_years(body).sum() > np.isfinite(body).sum() / 2:
             return False
@@ -115,16 +123,14 @@ def _are_labels(block: Block, row: int, below: Ints, has_groups: bool) -> bool:
         return bool(in_order or has_corner or has_groups or block.words[row])
     counts = labels[0] in (0, 1) and (labels == labels[0] + np.arange(len(labels))).all()
     if has_corner:
-        return bool(counts or (rising and len(labels) > 2 and _are_even(labels)))
+        return bool(counts or (rising and len(labels) > 2) or (is_noun and (rising or falling)))
     has_fractions = ((body != np.floor(body)) & np.isfinite(body)).any(axis=0).all()
     outside = ~((body <= labels).any(axis=0) & (body >= labels).any(axis=0))
     is_named = not block.numeric[0] and len(labels) > 3 and outside.all()
-    return bool(counts and len(labels) > 2 and (is_named or (has_fractions and len(below) > 9)))
-
-
-def _are_even(labels: Floats) -> bool:
-    steps = np.diff(labels / np.abs(labels).max())
-    return bool(np.allclose(steps, steps[0], rtol=0.05, atol=0))
+    are_whole = has_fractions and len(below) > 2 and not (labels % 1).any()
+    if counts:
+        return bool(len(labels) > 2 and (is_named or are_whole))
+    return bool(rising and len(labels) > 2 and are_whole and outside.all() and not numbered[0])
 
 
 def _names_each_column(block: Block, row: int) -> bool:

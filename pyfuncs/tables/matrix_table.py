@@ -31,7 +31,9 @@ def as_distances(table: Table, options: Options) -> Table | None:
         return None
     names_match = len(rows) > 1 and _names_match(table, columns)
     numbers = [column.number for column in columns]
-    square = Square(values[rows], table.rows[rows].tolist(), numbers, names_match)
+    row_names = [table.names[row] for row in rows.tolist()]
+    in_order = list(map(folded, row_names)) == [folded(c.name) for c in columns]
+    square = Square(values[rows], table.rows[rows].tolist(), numbers, names_match, in_order)
     matrix = read_matrix(square, is_declared)
     if matrix is None:
         if names_match and (square.values.diagonal() == 1).all():
@@ -43,7 +45,7 @@ def as_distances(table: Table, options: Options) -> Table | None:
         return None
 
     objects = table.rows[rows].tolist()
-    names = [table.names[row] for row in rows.tolist()] if table.with_role(Role.NAME) else None
+    names = row_names if table.with_role(Role.NAME) else None
     if matrix.unlisted is not None:
         row, name = _unlisted_object(table, columns, objects, matrix.unlisted)
         place = 0 if matrix.unlisted == 0 else len(objects)

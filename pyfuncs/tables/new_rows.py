@@ -7,13 +7,13 @@ from pyfuncs.column_roles import Role
 from pyfuncs.errors import UserError
 from pyfuncs.language import _, listed
 from pyfuncs.option_kinds import folded
+from pyfuncs.tables import words
 from pyfuncs.tables.columns import category_key, is_answer, read_columns
 from pyfuncs.tables.grid import Grid
 from pyfuncs.tables.header import headings, unique_names
 from pyfuncs.tables.reading import grid_rows
 from pyfuncs.tables.scan import Scan, scan_grid
 from pyfuncs.tables.table import Column, Table
-from pyfuncs.tables.totals import find_totals
 from pyfuncs.tables.values import Kind
 
 _HEADER_DEPTH = 12  # Titles may stand above it.
@@ -28,12 +28,9 @@ def read_new_rows(grid: Grid, training: Table) -> tuple[Ints, Floats, tuple[int,
     features = training.with_role(Role.FEATURE)
     header, names = _header(scan, training)
     columns = _by_name(names, features) if names else _by_position(scan, training)
-    rows = np.flatnonzero(scan.kinds.any(axis=1))
-    rows = rows[rows >= header.stop]
-    if not len(rows):
+    rows = np.arange(header.stop, len(grid.rows))
+    if not scan.kinds[rows].any():
         raise UserError(_("The new data has no rows."))
-    if len(rows) > 2:
-        rows = rows[~find_totals(scan, rows, np.arange(len(grid.columns)))[0]]
     values = np.empty((len(rows), len(features)))
     for place, contents in enumerate(read_columns(scan, rows, np.array(columns))):
         column, categories = columns[place], features[place].categories
@@ -44,6 +41,10 @@ def read_new_rows(grid: Grid, training: Table) -> tuple[Ints, Floats, tuple[int,
         else:
             is_read = contents.categories is None
             values[:, place] = contents.values if is_read else scan.values[rows, column]
+    for place in np.flatnonzero(scan.kinds[rows, 0] == Kind.TEXT).tolist():
+        name = words.spaced(scan.text(rows[place], 0))
+        if words.TOTAL.fullmatch(name) or words.PLAIN_TOTAL.fullmatch(name):
+            values[place] = np.nan
     return grid_rows(grid)[rows], values, tuple(grid.rows[row] for row in header)
 
 

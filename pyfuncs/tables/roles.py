@@ -16,6 +16,7 @@ from pyfuncs.options import Options
 from pyfuncs.tables import words
 from pyfuncs.tables.addresses import column_letters
 from pyfuncs.tables.columns import Content, Contents
+from pyfuncs.tables.grid import cell_text
 from pyfuncs.tables.header import are_years
 
 Verdict = tuple[Role, str]  # With the reason, in English.
@@ -181,6 +182,10 @@ def _is_id(columns: Sequence[Candidate], position: int, word: str, values: Float
     if words.ID.fullmatch(word):
         # "Has phone" and "ID" of 0 and 1 are answers.
         return bool(values.max() > 1 or len(values) < 3)
+    if position == 0 and len(values) == len(columns) - 1 > 1:
+        headings = [other.heading for other in columns[1:]]
+        if headings == list(map(cell_text, values.tolist())):
+            return True  # The numbers of a matrix's objects.
     if words.LONG_ID.fullmatch(word):
         return bool(np.median(values) >= 1000)
     if column.heading is None:
@@ -199,6 +204,9 @@ def _is_id(columns: Sequence[Candidate], position: int, word: str, values: Float
         str(int(values.max()))
     )
     is_code = has_fixed_length and (" " in word or word in ("code", "key", "sku") or "号" in word)
+    counted = words.NUMBER_OF.fullmatch(word)
+    if counted and not words.ROW_NOUN.fullmatch(counted[2]):
+        is_code &= values.max() < 1.1 * values.min()
     return bool(is_serial or is_shuffled or is_code)
 
 

@@ -35,7 +35,7 @@ def find_totals(scan: Scan, rows: Ints, columns: Ints) -> tuple[Bools, Bools]:
             if distinct <= _LONGEST_SCALE and (np.diff(places[members]) == 1).any():
                 continue  # An answer such as "Average": no total follows itself.
             leads = not is_text[places[members], :column].any()
-            suspects.append((word, places[members], leads, distinct))
+            suspects.append((word, places[members], leads, distinct, distinct < 0.7 * len(places)))
             # A category in a later column is no reason to doubt its rows.
             suspected[places[members]] |= leads or bool(words.TOTAL.fullmatch(word))
 
@@ -43,12 +43,13 @@ def find_totals(scan: Scan, rows: Ints, columns: Ints) -> tuple[Bools, Bools]:
     if suspected.all():
         return totals, kept
     sums = _Sums(values, suspected)
-    for word, places, leads, distinct in suspects:
+    for word, places, leads, distinct, repeats in suspects:
         outside = len(places) == 1 and leads and sums.is_outside(places[0])
         if words.TOTAL.fullmatch(word):
             totals[places] = True
         elif words.PROBABLY_TOTAL.fullmatch(word) and leads:
-            totals[places] |= outside or distinct > _LONGEST_SCALE or sums.explain(places)
+            is_no_answer = distinct > _LONGEST_SCALE or (outside and not repeats)
+            totals[places] |= is_no_answer or sums.explain(places)
         elif leads or "total" in word:
             is_plain = bool(words.PLAIN_TOTAL.fullmatch(word))
             exceeds = outside and is_plain and sums.is_exceeded(places[0])

@@ -23,6 +23,7 @@ _PLACEHOLDER = re.compile(
     r"|[-+]?(inf|infinity|∞)|#+|#n/a|#getting_data|#[\w/¡¿]+[!?]|#nv|err:\d+"
     r"|无|暂无|缺|缺失|空|未知|不详|无数据|\((空|空白|跳过)\)"
 )
+BOUND = re.compile(r"[<>≤≥]=? ?[0-9.,]+%?")  # Such as a value below the limit of detection.
 _CURRENCY = r"(?:[a-z]{0,2}\$|[¢-¥₠-₿฿]|usd|eur|gbp|rmb|cny|jpy|chf|[美欧日港]?元)"
 _NUMBER = re.compile(
     rf"(?P<open>\()? ?(?P<sign>[-+])? ?{_CURRENCY}? ?(?P<inner>[-+(])? ?"
@@ -111,7 +112,7 @@ def _read_text(text: str) -> tuple[Kind, float]:
             return (Kind.NUMBER, number) if math.isfinite(number) else (Kind.MISSING, math.nan)
     if text in ("true", "false"):
         return Kind.BOOLEAN, float(text == "true")
-    if _PLACEHOLDER.fullmatch(text):
+    if _PLACEHOLDER.fullmatch(text) or BOUND.fullmatch(text):
         return Kind.MISSING, math.nan
     if _DATE.fullmatch(text):
         return Kind.DATE, _days_of_text(text)

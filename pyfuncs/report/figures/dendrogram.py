@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from pyfuncs.analysis import HierarchicalClusters
 from pyfuncs.language import _, paragraph
+from pyfuncs.report import prose
 from pyfuncs.report.colours import INK, colour_of
 from pyfuncs.report.figures.canvas import WIDTH, add_badge
 from pyfuncs.report.numbers import in_words, shortened, text_width
@@ -59,8 +60,8 @@ def draw_dendrogram(clusters: HierarchicalClusters, figure: Figure) -> str:
     return paragraph(
         [
             _(
-                "Dendrogram of the {rows:,} samples ({linkage} linkage).",
-                rows=len(clusters.labels),
+                "Dendrogram of the {items} ({linkage} linkage).",
+                items=prose.items(clusters),
                 linkage=clusters.options.label_of("linkage_method"),
             ),
             _("The last {count} groups are shown, with their sizes.", count=count)

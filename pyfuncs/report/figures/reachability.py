@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from pyfuncs.analysis import OpticsClusters
 from pyfuncs.language import _, paragraph
+from pyfuncs.report import prose
 from pyfuncs.report.colours import INK, colour_of
 from pyfuncs.report.figures.canvas import MOST_IN_LEGEND, WIDTH, add_badge, add_legend
 from pyfuncs.report.numbers import in_words, shortened
@@ -45,7 +46,7 @@ def draw_reachability(clusters: OpticsClusters, figure: Figure) -> str:
         keys.append(axes.axhline(eps, color=INK, linestyle=(0, (4, 3)), lw=0.9, label=label))
     top = max(shape.top, min((eps or 0) * 1.05, 2 * shape.top))
     axes.set(xlim=(0.5, rows + 0.5), ylim=(0, top))
-    axes.set(xlabel=_("Samples in visiting order"), ylabel=_("Reachability distance"))
+    axes.set(xlabel=_("Visiting order"), ylabel=_("Reachability distance"))
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     if named:
         names = [shortened(clusters.names[row], 16) for row in clusters.ordering]
@@ -56,9 +57,9 @@ def draw_reachability(clusters: OpticsClusters, figure: Figure) -> str:
     return paragraph(
         [
             _(
-                "Reachability plot of the {rows:,} samples (min_samples = {min_samples}). Each "
+                "Reachability plot of the {items} (min_samples = {min_samples}). Each "
                 "valley is a dense group; noise is grey.",
-                rows=rows,
+                items=prose.items(clusters),
                 min_samples=clusters.options.min_samples,
             ),
             _("The dashed line marks eps = {eps}.", eps=in_words(eps)) if eps else "",

@@ -49,7 +49,7 @@ def draw_components(grouping: Grouping, figure: Figure) -> str:
 
 
 def draw_map(grouping: Grouping, figure: Figure) -> str:
-    caption = _("Map of the samples by classical multidimensional scaling of their distances.")
+    caption = _("Map by classical multidimensional scaling of the distances.")
     view = classical_scaling(grouping.data.space)
     title = _("Dimension {number} ({share:.0%})")
     return paragraph([caption, _scatter_view(grouping, figure, view, title)])
