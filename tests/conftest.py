@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,10 @@ from hypothesis import HealthCheck, settings
 os.environ["LC_ALL"] = "C.UTF-8"
 _HOME = tempfile.TemporaryDirectory(prefix="xlcluster-tests-")
 os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_STATE_HOME"] = _HOME.name
+
+# Debian ships Tk apart from Python. Without it there is no add-in to test.
+if not (find_spec("_tkinter") or os.environ.get("CI")):
+    collect_ignore = ["addin", "dialog", "excel", "wine", "test_saved_work.py"]
 
 _FIGURES = {}
 _SLOW_OR_SHARED = [HealthCheck.too_slow, HealthCheck.function_scoped_fixture]

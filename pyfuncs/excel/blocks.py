@@ -40,6 +40,11 @@ class Block(NamedTuple):
         bottom, right = min(self.bottom, other.bottom), min(self.right, other.right)
         return Block(top, left, bottom, right) if top <= bottom and left <= right else None
 
+    def around(self, other: "Block") -> "Block":
+        """The smallest block that holds both."""
+        top, left = min(self.top, other.top), min(self.left, other.left)
+        return Block(top, left, max(self.bottom, other.bottom), max(self.right, other.right))
+
     def halves(self) -> tuple["Block", "Block"]:
         """Above and below; of a single row, left and right."""
         if self.top < self.bottom:

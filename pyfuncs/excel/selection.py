@@ -11,8 +11,10 @@ from pyfuncs.progress import advance
 from pyfuncs.tables.addresses import column_letters
 from pyfuncs.tables.grid import Cell, Grid, Source
 from pyfuncs.tables.limits import check_size
+from pyfuncs.tables.values import Kind, read_cell
 
 _SUSPICIOUSLY_LONG = 10_000  # Rows. Formatting alone can stretch the used range to the sheet's end.
+_YEARS = frozenset(range(1900, 2101))  # A row of them is a header.
 
 
 def read_selection(app: native.App, book: native.Book) -> Grid:
@@ -47,18 +49,48 @@ def _region(sheet: native.Worksheet, corner: native.Range) -> Block:
     with native.unless_declined():  # A protected sheet does not tell.
         region = blocks_of(corner.current_region.address)[0]
         if len(region.rows) > 2:
-            return region
+            return _across_empty_rows(sheet, region)
     return cells.used_block(sheet)
 
 
+def _across_empty_rows(sheet: native.Worksheet, region: Block) -> Block:
+    """An empty row ends Excel's idea of a table. The user's goes on unless a new header comes."""
+    used = cells.used_block(sheet)
+
+    def line(row: int) -> list[Cell]:
+        block = region._replace(top=row, bottom=row)
+        return cells.read_values(sheet, block, dates=False)[0] if block.within(used) else []
+
+    def starts_with_data(row: int) -> bool:
+        values = line(row)
+        if len(values) > 2 and sum(value is not None for value in values) == 1:
+            values = line(row + 1)  # Under the name of a section.
+        return _is_numeric([None if value in _YEARS else value for value in values])
+
+    def part_at(row: int) -> Block:
+        column = next(n for n, v in zip(region.columns, line(row), strict=True) if v is not None)
+        return blocks_of(sheet.range(cell(row, column).address).current_region.address)[0]
+
+    while starts_with_data(region.top) and any(v is not None for v in line(region.top - 2)):
+        region = region.around(part_at(region.top - 2))
+    while starts_with_data(region.bottom + 2):
+        region = region.around(part_at(region.bottom + 2))
+    return region
+
+
+def _is_numeric(values: Sequence[Cell]) -> bool:
+    """Mostly numbers, also if they are stored as text."""
+    return 2 * sum(read_cell(value)[0] == Kind.NUMBER for value in values) >= max(len(values), 1)
+
+
 def _neighbour_notices(sheet: native.Worksheet, region: Block) -> list[str]:
-    """A spacer row or column ends Excel's idea of a table, but perhaps not the user's."""
+    """Numbers just beyond the region may be another table, or more of this one."""
     top, left, bottom, right = region
     beyond = [Block(row, left, row, right) for row in (top - 2, bottom + 2)]
     beyond += [Block(top, at, min(bottom, top + 50), at) for at in (left - 2, right + 2)]
     for line in filter(None, (line.within(cells.used_block(sheet)) for line in beyond)):
         values = list(chain.from_iterable(cells.read_values(sheet, line, dates=False)))
-        if 2 * sum(type(value) is float for value in values) >= len(values):
+        if _is_numeric(values):
             message = _(
                 "Only {address} was read. The numbers at {other}, past an empty row or column, "
                 "were left out; to include them, select the whole table.",

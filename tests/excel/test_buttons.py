@@ -11,7 +11,9 @@ import pytest
 import pyfuncs
 from pyfuncs import language, ribbon
 from pyfuncs.excel import native, trial
+from pyfuncs.excel.host import ExcelHost
 from pyfuncs.excel.repair import without_path
+from pyfuncs.tables.addresses import cell_address
 from pyfuncs.tables.grid import Source
 from tests.addin.vba import ribbon_arguments
 from tests.excel.user import CHINESE, STORES
@@ -327,3 +329,20 @@ def test_doctors_trial_passes_in_a_scratch_workbook(excel, functions, monkeypatc
     assert [result for result in results if not result[1]] == []
     assert [name for name, *_ in results][1:4] == ["A formula", "Its spill", "Its error"]
     assert len(results) == 6
+
+
+@pytest.mark.parametrize("select_all", [False, True])
+@pytest.mark.parametrize("path", sorted(FILES.glob("[a-z]*")), ids=lambda path: path.name)
+def test_every_sample_file_gives_the_same_clusters_as_a_selection(excel, path, select_all):
+    from_file = pyfuncs.hierarchical(path)
+    if path.suffix == ".xlsx":
+        excel.open(path)
+    else:  # As text, since opening the file would let Excel turn 007 into 7.
+        excel.open_rows(list(zip(*from_file.table.grid.cells, strict=True)))
+    source = from_file.table.grid.source
+    corner = cell_address(int(from_file.rows[3]), from_file.data.features[0].number)
+    excel.select(source.address if select_all else corner, source.sheet)
+    fit = pyfuncs.hierarchical(ExcelHost(excel.hwnd).read_selection())
+    assert fit.labels.tolist() == [3, 1, 3, 2, 1, 2, 3, 1, 2]
+    assert (fit.linkage[-1, 2], fit.names) == (pytest.approx(6.253253), from_file.names)
+    assert {"007", "=1+1", "NA", "1-2"} < set(fit.names)

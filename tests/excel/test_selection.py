@@ -41,12 +41,11 @@ def test_a_merged_title_or_an_empty_cell_means_the_sheet(excel):
     assert read(excel, "K20").source.address == "A1:D8"
 
 
-@pytest.mark.parametrize(("at", "other"), [("A8", "A8"), ("F1", "F1")])
-def test_numbers_past_a_spacer_are_pointed_out(excel, at, other):
+def test_numbers_past_an_empty_column_are_pointed_out(excel):
     excel.open_rows(TABLE)
-    excel.type([[1, 2, 3, 4]] * 6, at=at)
+    excel.type([[1, 2, 3, 4]] * 6, at="F1")
     (notice,) = read(excel, "B2").notices
-    assert "Only A1:D6" in notice and other in notice
+    assert "Only A1:D6" in notice and "F1" in notice
 
 
 @pytest.mark.parametrize("address", ["D1:D6,A1:B6", "A:B,D:D", "A1:B6,B1:B6,D:D"])
@@ -211,3 +210,16 @@ def test_a_busy_excel_is_waited_for_but_not_for_ever(excel):
     excel.calls.clear()
     excel.on_call = lambda name: setattr(excel, "busy", len(excel.calls) < 3)
     assert rows_of(host.read_selection()) == TABLE
+
+
+@pytest.mark.parametrize(
+    ("at", "address"), [("A2", "A1:C12"), ("B6", "A1:C12"), ("C11", "A1:C12"), ("A15", "A14:C16")]
+)
+def test_one_cell_means_the_table_across_its_empty_rows_but_not_the_next_table(
+    any_excel, at, address
+):
+    part = [["a", 1, 2], ["b", "3", "4"], ["c", 5, 6]]
+    first = [["Shop", "x", "y"], *part[:2], [], *part, [], ["South"], *part]
+    any_excel.open_rows([*first, [], ["Shop", 2023, 2024], *part[:2]])
+    any_excel.select(at)
+    assert ExcelHost(any_excel.hwnd).read_selection().source.address == address

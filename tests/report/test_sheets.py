@@ -162,7 +162,9 @@ def test_numbers_reach_the_file_exactly(tmp_path, monkeypatch, few_figures, most
     monkeypatch.setattr(xlsx, "_MOST_CELLS_HELD", most_held)
     points = blobs(0, 30, 3) * [1, 1e-9, 1e20]
     path = hierarchical(points).save(tmp_path) / "hierarchical_results.xlsx"
-    assert pd.read_excel(path, "RawData", dtype=float).to_numpy().tolist() == points.tolist()
+    assert [list(row) for row in openpyxl.load_workbook(path)["RawData"].values][
+        1:
+    ] == points.tolist()
 
 
 def test_chinese_headings_are_the_agreed_terms(few_figures):
