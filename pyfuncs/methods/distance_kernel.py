@@ -7,7 +7,7 @@ from pyfuncs.arrays import Floats
 
 SQUARES, SUM, LARGEST = range(3)  # How the features' differences make one number.
 NORMS = {"euclidean": SQUARES, "sqeuclidean": SQUARES, "cityblock": SUM, "chebyshev": LARGEST}
-_TILE = 1024  # Targets whose running totals stay in the fastest cache.
+TILE = 1024  # Targets whose running totals stay in the fastest cache.
 
 
 def by_feature(points: Floats) -> Floats:
@@ -53,11 +53,11 @@ def _fill(
     points: Floats, features: Floats, first: int, norm: int, root: bool, distances: Floats
 ) -> None:
     point = np.zeros(len(features))
-    for start in range(0, distances.shape[1], _TILE):
+    for start in range(0, distances.shape[1], TILE):
         for row in range(len(points)):
             for f in range(points.shape[1]):
                 point[f] = points[row, f]
-            tile = distances[row, start : start + _TILE]
+            tile = distances[row, start : start + TILE]
             total_gaps(point, features, first + start, len(tile), norm, tile)
             if root:
                 for j in range(len(tile)):

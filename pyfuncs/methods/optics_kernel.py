@@ -24,6 +24,7 @@ CELLS_PER_CALL = 500_000_000  # A tenth of a second if every block has to be mea
 SLACK = 1e-12  # Covers the rounding of a bound that is not computed as the distance is.
 
 kernel = njit(cache=True, nogil=True, error_model="numpy")
+inlined = njit(inline="always")
 
 
 class Blocks(NamedTuple):
@@ -157,7 +158,7 @@ def _visit(
                 continue
             if measured[block] != step:
                 _measure(blocks, block, point, norm, raw)
-            if not _any_improves(raw, frontier.bound, frontier.reach, block):
+            if not _any_improves(raw, frontier.bound, block):
                 continue
             for other in range(WIDTH):
                 if raw[block, other] < frontier.bound[block, other]:
@@ -172,13 +173,13 @@ def _visit(
             _refresh(frontier, blocks.rows, block, rows)
 
 
-@kernel
+@inlined
 def _rounded(distance: float) -> float:
     """NumPy's `round` to 15 places."""
     return np.rint(distance * 1e15) / 1e15
 
 
-@kernel
+@inlined
 def _any_below(raw: Floats, block: int, limit: float) -> bool:
     hits = 0
     for lane in range(WIDTH):
@@ -186,15 +187,15 @@ def _any_below(raw: Floats, block: int, limit: float) -> bool:
     return hits > 0
 
 
-@kernel
-def _any_improves(raw: Floats, bound: Floats, reach: Floats, block: int) -> bool:
+@inlined
+def _any_improves(raw: Floats, bound: Floats, block: int) -> bool:
     hits = 0
     for lane in range(WIDTH):
         hits += raw[block, lane] < bound[block, lane]
     return hits > 0
 
 
-@kernel
+@inlined
 def _next_block(reach: Floats, row: Ints) -> int:
     """The block with the lowest reach; of equals, the one whose row comes first."""
     best, lowest = 0, reach[0]
@@ -204,7 +205,7 @@ def _next_block(reach: Floats, row: Ints) -> int:
     return best
 
 
-@kernel
+@inlined
 def _refresh(frontier: Frontier, rows: Ints, block: int, nobody: int) -> None:
     widest, best, lowest = -1.0, -1, np.inf
     for lane in range(WIDTH):
@@ -217,7 +218,7 @@ def _refresh(frontier: Frontier, rows: Ints, block: int, nobody: int) -> None:
     frontier.best_row[block] = rows[block, best] if best >= 0 else nobody
 
 
-@kernel
+@inlined
 def _measure_boxes(blocks: Blocks, point: Floats, norm: float, gaps: Floats) -> None:
     """For each block, a raw distance that none of its rows is below."""
     lows, highs = blocks.lows, blocks.highs
@@ -232,7 +233,7 @@ def _measure_boxes(blocks: Blocks, point: Floats, norm: float, gaps: Floats) -> 
             gaps[block] = max(gaps[block] / 2 - SLACK, 0.0)
 
 
-@kernel
+@inlined
 def _measure(blocks: Blocks, block: int, point: Floats, norm: float, raw: Floats) -> None:
     points, features = blocks.points, len(point)
     for lane in range(WIDTH):

@@ -6,10 +6,11 @@ from pyfuncs.methods import optics
 
 
 def compile_kernels() -> None:
-    from pyfuncs.methods import distance_kernel, kd_single, kd_ward
+    from pyfuncs.methods import cophenetic_kernel, distance_kernel, kd_single, kd_ward
 
     points = np.eye(4)
     distance_kernel.measure(points, distance_kernel.by_feature(points), "euclidean")
+    cophenetic_kernel.pair_sums(points, "euclidean", np.arange(3), np.zeros(3))
     kd_single.single_merges(points, "euclidean")
     kd_ward.ward_merges(points, np.ones(len(points), np.intp))
     optics.warm_up()

@@ -11,6 +11,10 @@ from pyfuncs.methods.space import ANGULAR_METRICS, BLOCK_CELLS, Space
 SMALL_TABLE = 5_000
 
 
+def is_compiled(space: Space) -> bool:
+    return space.has_means and len(space) > SMALL_TABLE
+
+
 def coordinates(space: Space) -> tuple[Floats, str]:
     """Points, and a metric that works feature by feature, with the same distances as `space`."""
     if space.metric not in ANGULAR_METRICS:
@@ -27,7 +31,7 @@ class Ruler:
 
     def __init__(self, space: Space, targets: Ints) -> None:
         self._space = Space(*coordinates(space), space.categorical)
-        self._compiled = space.has_means and len(space) > SMALL_TABLE
+        self._compiled = is_compiled(space)
         self.aim(targets)
 
     def aim(self, targets: Ints) -> None:

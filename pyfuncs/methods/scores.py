@@ -9,7 +9,7 @@ import numpy as np
 from pyfuncs.arrays import Floats, Ints
 from pyfuncs.methods.cuts import leaf_layout
 from pyfuncs.methods.groups import sample_rows
-from pyfuncs.methods.ruler import Ruler
+from pyfuncs.methods.ruler import Ruler, coordinates, is_compiled
 from pyfuncs.methods.space import Space
 from pyfuncs.progress import advance
 
@@ -104,41 +104,44 @@ def cophenetic_correlation(space: Space, tree: Floats) -> Estimate:
     if len(rows) > MOST_ROWS_EXACT:
         sample_size, places = SAMPLE_SIZE, sample_rows(len(rows), SAMPLE_SIZE)
         rows, joins = rows[places], np.maximum.reduceat(joins[: places[-1]], places[:-1])
-    pairs_by_merge, distance_by_merge, squares = _sums_by_merge(space.rescaled()[0], rows, joins)
-
-    pairs, heights = pairs_by_merge.sum(), tree[: len(pairs_by_merge), 2] / tree[:, 2].max()
-    centred = heights - np.average(heights, weights=pairs_by_merge)
-    height_spread = (pairs_by_merge * centred**2).sum()
-    distance_spread = squares - distance_by_merge.sum() ** 2 / pairs
-    if distance_spread <= _FLAT * squares or height_spread <= _FLAT**2 * pairs:
+    # Heights are measured from the top, so that nearly equal ones keep their digits.
+    depths = 1 - tree[:, 2] / tree[:, 2].max()
+    space, pairs = space.rescaled()[0], len(rows) * (len(rows) - 1) / 2
+    sums = _compiled_sums if is_compiled(space) else _plain_sums
+    distance, distance_squared, depth, depth_squared, product = sums(space, rows, joins, depths)
+    distance_spread = distance_squared - distance**2 / pairs
+    depth_spread = depth_squared - depth**2 / pairs
+    if distance_spread <= _FLAT * distance_squared or depth_spread <= _FLAT**2 * pairs:
         return Estimate(np.nan, sample_size)
-    correlation = (distance_by_merge * centred).sum() / np.sqrt(distance_spread * height_spread)
+    correlation = (distance * depth / pairs - product) / np.sqrt(distance_spread * depth_spread)
     return Estimate(float(np.clip(correlation, -1, 1)), sample_size)
 
 
-def _sums_by_merge(space: Space, rows: Ints, joins: Ints) -> tuple[Floats, Floats, float]:
-    """For each merge, how many pairs meet in it and their total distance; and all the squares.
+def _plain_sums(space: Space, rows: Ints, joins: Ints, depths: Floats) -> Floats:
+    """Over all pairs: distance, its square, the depth at which they meet, its square, the product.
 
-    Two leaves meet in the last of the joins between them, so along a line of distances the merge
-    changes only where a join comes later than all before it.
+    Two leaves meet in the last of the joins between them.
     """
-    ruler, squares = Ruler(space, rows), 0.0
-    pairs, totals = np.zeros((2, joins.max() + 1))
+    ruler, sums = Ruler(space, rows), np.zeros(5)
     for block in ruler.blocks(len(joins)):
         advance(1 - (1 - block.start / len(rows)) ** 2)
-        count = block.stop - block.start
-        distances = ruler.measure(rows[block], first_target=block.start + 1)
-        distances[:, :count] = np.triu(distances[:, :count])
-        squares += np.einsum("ij,ij", distances, distances)
+        distances = np.triu(ruler.measure(rows[block], first_target=block.start + 1))
+        between = np.triu(np.broadcast_to(joins[block.start :], distances.shape))
+        d, h = distances.ravel(), np.triu(depths[np.maximum.accumulate(between, axis=1)]).ravel()
+        sums += (
+            d.sum(),
+            np.einsum("i,i", d, d),
+            h.sum(),
+            np.einsum("i,i", h, h),
+            np.einsum("i,i", d, h),
+        )
+    return sums
 
-        ahead = joins[block.start :]
-        beyond = np.maximum.accumulate(ahead[count - 1 :])
-        starts = np.append(np.arange(count), count + np.flatnonzero(beyond[1:] > beyond[:-1]))
-        is_later = np.triu(np.ones((count, len(starts)), dtype=bool))
-        merges = np.maximum.accumulate(ahead[starts] * is_later, axis=1).ravel()
-        np.add.at(totals, merges, np.add.reduceat(distances, starts, axis=1).ravel())
-        np.add.at(pairs, merges, (np.diff(starts, append=float(len(ahead))) * is_later).ravel())
-    return pairs, totals, squares
+
+def _compiled_sums(space: Space, rows: Ints, joins: Ints, depths: Floats) -> Floats:
+    from pyfuncs.methods.cophenetic_kernel import pair_sums
+
+    return pair_sums(*coordinates(space.subset(rows)), joins, depths)
 
 
 def variance_scores(points: Floats, labels: Ints) -> VarianceScores:
