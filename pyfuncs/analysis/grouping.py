@@ -72,13 +72,13 @@ class Grouping:
     def sums_of_squares(self) -> Floats:
         return grouped.sums_of_squares(self.data.space.points, self.groups, self.count)
 
+    @cached_property
+    def variance_scores(self) -> scores.VarianceScores:
+        return scores.variance_scores(self.data.space.points, self.groups)
+
     @property
     def explained_variance(self) -> float:
-        return scores.explained_variance(*self.clustered_points())
-
-    def clustered_points(self) -> tuple[Floats, Ints]:
-        clustered = self.groups != NOISE
-        return self.data.space.points[clustered], self.groups[clustered]
+        return self.variance_scores.explained_variance
 
     @cached_property
     def typical(self) -> Ints:

@@ -153,6 +153,15 @@ def as_typed(value: object) -> object:
     return value if isinstance(value, bool) else float(value)  # type: ignore[arg-type]
 
 
+def require_unprotected(sheet: native.Worksheet) -> None:
+    if native.get(sheet, "ProtectContents"):
+        message = _(
+            'The sheet "{name}" is protected. Click Review > Unprotect Sheet first.',
+            name=sheet.name,
+        )
+        raise UserError(message)
+
+
 def write_raw(
     sheet: native.Worksheet, block: Block, rows: Sequence[Sequence[object]], member: str = "Value2"
 ) -> None:

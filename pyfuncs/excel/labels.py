@@ -29,8 +29,7 @@ def add_labels(app: native.App, book: native.Book, run: Run) -> str:
             )
         )
     sheet, table = found
-    if native.get(sheet, "ProtectContents"):
-        raise protected(sheet)
+    cells.require_unprotected(sheet)
     entries = labels | dict.fromkeys(table.header_rows[-1:], _("Cluster"))
     last = max(column.number for column in table.columns)
     place = _free_column(sheet, Block(min(*table.header_rows, *labels), last, max(labels), last))
@@ -52,12 +51,6 @@ def add_labels(app: native.App, book: native.Book, run: Run) -> str:
     if not table.header_rows:
         told.append(_("It has no heading, so leave it out when you cluster this table again."))
     return paragraph(told)
-
-
-def protected(sheet: native.Worksheet) -> UserError:
-    return UserError(
-        _('The sheet "{name}" is protected. Click Review > Unprotect Sheet first.', name=sheet.name)
-    )
 
 
 def _free_column(sheet: native.Worksheet, edge: Block) -> Block:

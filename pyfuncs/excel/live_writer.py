@@ -13,9 +13,7 @@ from pyfuncs.excel import cells, native
 from pyfuncs.excel.blocks import Block, cell, coalesced, crossing, runs_of
 from pyfuncs.excel.settings import patiently, quiet
 from pyfuncs.progress import advance
-from pyfuncs.report.sheet import Area, Formula, Picture, Sheet, Style, Value
-
-_DATE, _DATE_AND_TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
+from pyfuncs.report.sheet import DATE, DATE_AND_TIME, Area, Formula, Picture, Sheet, Style, Value
 
 
 def write_sheets(
@@ -162,7 +160,7 @@ def _date_blocks(sheet: Sheet) -> list[tuple[str, Block]]:
     for column in dated:
         values = [row[column] if column < len(row) else None for row in sheet.rows]
         times = {n: v.time() for n, v in enumerate(values, 1) if isinstance(v, datetime.datetime)}
-        code = _DATE if set(times.values()) == {datetime.time()} else _DATE_AND_TIME
+        code = DATE if set(times.values()) == {datetime.time()} else DATE_AND_TIME
         between = range(min(times), max(times) + 1)
         rows = (row for row in between if not isinstance(values[row - 1], int | float))
         found += [(code, crossing(run, range(column + 1, column + 2))) for run in runs_of(rows)]

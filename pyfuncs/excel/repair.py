@@ -1,8 +1,7 @@
 """Formulas that still carry the path of the add-in on another computer."""
 
 from pyfuncs.errors import UserError
-from pyfuncs.excel import native
-from pyfuncs.excel.labels import protected
+from pyfuncs.excel import cells, native
 from pyfuncs.excel.our_formulas import NAMES, contains, enter, find_formulas, rewritten
 from pyfuncs.excel.settings import quiet
 from pyfuncs.language import _
@@ -24,9 +23,8 @@ def repair_formulas(app: native.App, book: native.Book) -> str:
         )
     formulas = list(find_formulas(book, _PATH))
     names = [name for name in book.names if contains(name.refers_to or "", _PATH)]
-    for sheet in (book.sheets[name] for name in {formula.sheet for formula in formulas}):
-        if native.get(sheet, "ProtectContents"):
-            raise protected(sheet)
+    for title in {formula.sheet for formula in formulas}:
+        cells.require_unprotected(book.sheets[title])
     with quiet(app):
         for name in names:
             name.refers_to = without_path(name.refers_to)

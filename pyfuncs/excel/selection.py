@@ -11,10 +11,9 @@ from pyfuncs.progress import advance
 from pyfuncs.tables.addresses import column_letters
 from pyfuncs.tables.grid import Cell, Grid, Source
 from pyfuncs.tables.limits import check_size
-from pyfuncs.tables.values import Kind, read_cell
+from pyfuncs.tables.values import YEARS, Kind, read_cell
 
 _SUSPICIOUSLY_LONG = 10_000  # Rows. Formatting alone can stretch the used range to the sheet's end.
-_YEARS = frozenset(range(1900, 2101))  # A row of them is a header.
 
 
 def read_selection(app: native.App, book: native.Book) -> Grid:
@@ -65,7 +64,7 @@ def _across_empty_rows(sheet: native.Worksheet, region: Block) -> Block:
         values = line(row)
         if len(values) > 2 and sum(value is not None for value in values) == 1:
             values = line(row + 1)  # Under the name of a section.
-        return _is_numeric([None if value in _YEARS else value for value in values])
+        return _is_numeric([None if value in YEARS else value for value in values])
 
     def part_at(row: int) -> Block:
         column = next(n for n, v in zip(region.columns, line(row), strict=True) if v is not None)

@@ -7,7 +7,6 @@ from pathlib import Path
 from pyfuncs.errors import UserError
 from pyfuncs.excel import cells, native
 from pyfuncs.excel.blocks import Block, blocks_of
-from pyfuncs.excel.labels import protected
 from pyfuncs.excel.our_formulas import (
     OUR_CALL,
     FormulaCell,
@@ -39,9 +38,8 @@ def save_shared_copy(app: native.App, book: native.Book, path: Path) -> str:
     path = _destination(app, book, path)
     names, pattern = _our_names(book)
     ours = list(find_formulas(book, pattern))
-    for sheet in (book.sheets[name] for name in {formula.sheet for formula in ours}):
-        if native.get(sheet, "ProtectContents"):
-            raise protected(sheet)
+    for title in {formula.sheet for formula in ours}:
+        cells.require_unprotected(book.sheets[title])
     shown, calculation = native.active_sheet_name(book), app.calculation
     with native.scratch_folder() as folder:
         # Excel cannot open two workbooks of one name.
@@ -122,8 +120,7 @@ def _unspill(copy: native.Book, frozen: list[FormulaCell]) -> None:
 
     for formula in list(find_formulas(copy, _SPILL)) if frozen else ():
         if (text := fixed(formula.text, formula.sheet)) != formula.text:
-            if native.get(copy.sheets[formula.sheet], "ProtectContents"):
-                raise protected(copy.sheets[formula.sheet])
+            cells.require_unprotected(copy.sheets[formula.sheet])
             enter(copy, formula._replace(text=text))
     for name in copy.names:
         if (text := fixed(name.refers_to or "", "")) != (name.refers_to or ""):

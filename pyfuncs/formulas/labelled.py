@@ -13,7 +13,6 @@ from pyfuncs.errors import UserError
 from pyfuncs.formulas.catalogue import cells_of
 from pyfuncs.formulas.fitting import Lines, line_up
 from pyfuncs.language import N_, _, in_every_language
-from pyfuncs.methods import scores
 from pyfuncs.option_kinds import Choice, OneOf, read_as
 from pyfuncs.options import HierarchicalOptions
 from pyfuncs.report.data_tables import centres_table
@@ -133,12 +132,7 @@ def _score(grouping: _Labelled, statistic: str) -> float:
         )
     if statistic == "within_ss":
         return float(grouping.sums_of_squares.sum())
-    by_means = {
-        "calinski_harabasz": scores.calinski_harabasz,
-        "davies_bouldin": scores.davies_bouldin,
-        "explained_variance": scores.explained_variance,
-    }
-    return by_means[statistic](*grouping.clustered_points()) if grouping.count else math.nan
+    return getattr(grouping.variance_scores, statistic)
 
 
 def _without(data: Grid, labels: Grid) -> Grid:

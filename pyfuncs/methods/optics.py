@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyfuncs.arrays import Floats, Ints
-from pyfuncs.methods.limits import TooLarge
+from pyfuncs.methods.limits import require_rows
 from pyfuncs.methods.rounding import TOLERANCE
 from pyfuncs.methods.space import Space
 from pyfuncs.progress import advance
@@ -37,8 +37,7 @@ def order_samples(space: Space, min_samples: int, max_eps: float = np.inf) -> Or
     """Visit the rows, always going to the one easiest to reach; of equals, to the first."""
     if space.metric != "precomputed":
         work = KERNEL_WORK if space.metric in KERNEL_METRICS else GOWER_WORK
-        if len(space) > (most_rows := math.isqrt(work // space.points.shape[1])):
-            raise TooLarge(most_rows, "limit")
+        require_rows(len(space), math.isqrt(work // space.points.shape[1]))
     walk = _plain_walk
     if space.metric in KERNEL_METRICS and len(space) >= KERNEL_ROWS:
         from pyfuncs.methods import optics_kernel

@@ -175,15 +175,3 @@ def _mean_worst_overlap(centres: Floats, radii: Floats) -> float:
         apart = ruler.measure(clusters[block])
         worst[block] = ((radii[block, None] + radii) / np.where(apart, apart, np.inf)).max(axis=1)
     return float(worst.mean())
-
-
-def calinski_harabasz(points: Floats, labels: Ints) -> float:
-    return variance_scores(points, labels).calinski_harabasz
-
-
-def davies_bouldin(points: Floats, labels: Ints) -> float:
-    return variance_scores(points, labels).davies_bouldin
-
-
-def explained_variance(points: Floats, labels: Ints) -> float:
-    return variance_scores(points, labels).explained_variance

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+DATE, DATE_AND_TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
+
 
 @dataclass(frozen=True)
 class Formula:
@@ -26,7 +28,6 @@ class Area(NamedTuple):
 class Style:
     number_format: str | None = None  # Digits and signs only, so that every locale reads it.
     bold: bool = False
-    italic: bool = False
     size: float | None = None
     color: str | None = None  # "#RRGGBB", as is `fill`.
     fill: str | None = None

@@ -18,7 +18,7 @@ from xlsxwriter.worksheet import CellNumberTuple, Worksheet
 
 from pyfuncs import progress
 from pyfuncs.language import _
-from pyfuncs.report.sheet import Formula, Picture, Sheet, Style
+from pyfuncs.report.sheet import DATE, DATE_AND_TIME, Formula, Picture, Sheet, Style
 
 _ROWS_PER_REPORT = 2_000
 _MOST_CELLS_HELD = 1_000_000
@@ -105,7 +105,7 @@ def _write_cells(worksheet: Any, sheet: Sheet, cell_format: Callable[[Style], An
             elif isinstance(value, str):
                 _write_text(worksheet, row, column, value, formats[column])
             elif isinstance(value, datetime.datetime):
-                shown = "yyyy-mm-dd" + " hh:mm:ss" * (value.time() != datetime.time())
+                shown = DATE if value.time() == datetime.time() else DATE_AND_TIME
                 dated = cell_format(replace(styles[column], number_format=shown))
                 worksheet.write_datetime(row, column, value, dated)
             elif isinstance(value, Formula):
@@ -134,7 +134,6 @@ def _properties(style: Style) -> dict[str, object]:
     properties = {
         "num_format": style.number_format,
         "bold": style.bold,
-        "italic": style.italic,
         "font_size": style.size,
         "font_color": style.color,
         "bg_color": style.fill,

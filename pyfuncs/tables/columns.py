@@ -128,14 +128,11 @@ def _read_column(
 
 def _read_steps(scan: Scan, rows: Ints, column: int, misfits: Ints, values: Floats) -> str:
     """If all the misfits are named steps of a scale, put them into `values` and say so."""
-    steps = {
-        text: words.NAMED_STEP.fullmatch(plain(text))
-        for text in set(scan.texts(rows[misfits], column))
-    }
+    texts = scan.texts(rows[misfits], column)
+    steps = {text: words.NAMED_STEP.fullmatch(plain(text)) for text in set(texts)}
     numbers = {text: float(step[1]) for text, step in steps.items() if step}
     if not numbers or len(numbers) < len(steps):
         return ""
-    texts = scan.texts(rows[misfits], column)
     values[misfits] = [numbers[text] for text in texts]
     return _(
         'Answers like "{text}" in column {letter} were read as their number.',

@@ -9,7 +9,7 @@ from pyfuncs.arrays import Bools, Floats, Ints
 from pyfuncs.tables import words
 from pyfuncs.tables.block import Block
 from pyfuncs.tables.scan import Scan
-from pyfuncs.tables.values import Kind, plain, read_cell
+from pyfuncs.tables.values import YEARS, Kind, plain, read_cell
 
 _MOST_ROWS = 4
 _ROWS_COMPARED = 1000
@@ -33,7 +33,7 @@ def find_header(block: Block, wanted: str) -> range:
 
 
 def are_years(values: Floats) -> Bools:
-    return (values >= 1900) & (values <= 2100) & (values == np.floor(values))
+    return (values >= YEARS[0]) & (values <= YEARS[-1]) & (values == np.floor(values))
 
 
 def _first_record(block: Block) -> int:

@@ -55,6 +55,7 @@ _DATE = re.compile(
 _EXCEL_EPOCH = datetime.datetime(1899, 12, 30)
 _DAY = datetime.timedelta(days=1)
 _LONGEST_VALUE = 64
+YEARS = range(1900, 2101)  # Numbers that may head a column.
 
 
 def read_cell(cell: Cell) -> tuple[Kind, float]:
