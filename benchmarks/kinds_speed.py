@@ -5,8 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-from measuring import Comparison, of_call
+from measuring import Comparison, apart, of_call
 
 import pyfuncs
 
@@ -14,6 +13,8 @@ _folder = cache(tempfile.TemporaryDirectory)
 
 
 def mixed(rows, numbers, words):
+    import pandas as pd
+
     random, kinds = np.random.default_rng(0), np.arange(rows) % 4
     values = random.normal(size=(rows, numbers + words))
     values += 2 * random.normal(size=(4, numbers + words))[kinds]
@@ -30,18 +31,25 @@ def one_click(*shape):
 
 @cache
 def saved_sales():
+    return apart(write_sales, Path(_folder().name, "sales.csv"))
+
+
+def write_sales(path):
+    import pandas as pd
+
     random, lines = np.random.default_rng(0), 10**6
     customers = random.integers(50_000, size=lines)
     days = pd.Timestamp("2025-01-01") + pd.to_timedelta(random.integers(365, size=lines), "D")
     amounts = random.lognormal(3 + customers % 3, 0.6).round(2)
     frame = pd.DataFrame({"Customer": customers, "Date": days, "Amount": amounts})
-    path = Path(_folder().name, "sales.csv")
     frame.assign(Customer="C" + frame.Customer.astype(str)).to_csv(path, index=False)
     return path
 
 
 def sales(path, is_built):
     """The list in one click; or reading it, and clustering a table that is already built."""
+    import pandas as pd
+
     from pyfuncs.options import HierarchicalOptions
     from pyfuncs.tables.reading import read_table
     from pyfuncs.tables.sources.files import read_grid

@@ -35,12 +35,12 @@ class Comparison(NamedTuple):
 
 def of_call(prepare, *arguments):
     """`prepare(*arguments)` gives the work, with imports done and kernels loaded."""
-    return _in_new_process(prepare, arguments, _SECONDS_OF_RUNS)
+    return apart(_measure, prepare, arguments, _SECONDS_OF_RUNS)
 
 
 def of_first_call(prepare, *arguments):
     """For work that a second call would find done."""
-    return min(_in_new_process(prepare, arguments, 0) for _run in range(2))
+    return min(apart(_measure, prepare, arguments, 0) for _run in range(2))
 
 
 def of_command(command, before=lambda: None, folder=None):
@@ -56,9 +56,10 @@ def of_command(command, before=lambda: None, folder=None):
     return _fastest(run, _SECONDS_OF_RUNS * 3)
 
 
-def _in_new_process(prepare, arguments, seconds):
+def apart(work, *arguments):
+    """Work in a new process. Memory that this one used would count in every later peak."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_measure, prepare, arguments, seconds).result()
+        return pool.submit(work, *arguments).result()
 
 
 def _measure(prepare, arguments, seconds):

@@ -5,8 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-from measuring import Comparison, of_call
+from measuring import Comparison, apart, of_call
 
 ROWS, COLUMNS = 100_000, 20
 _folder = cache(tempfile.TemporaryDirectory)
@@ -14,12 +13,17 @@ _folder = cache(tempfile.TemporaryDirectory)
 
 @cache
 def saved(suffix, is_named):
+    return apart(write, Path(_folder().name, f"{is_named}{suffix}"), is_named)
+
+
+def write(path, is_named):
+    import pandas as pd
+
     values = np.random.default_rng(0).normal(50, 10, (ROWS, COLUMNS - is_named)).round(4)
     frame = pd.DataFrame(values).add_prefix("x")
     if is_named:
         frame.insert(0, "Name", [f"Shop {row}" for row in range(ROWS)])
-    path = Path(_folder().name, f"{is_named}{suffix}")
-    (frame.to_csv if suffix == ".csv" else frame.to_excel)(path, index=False)
+    (frame.to_csv if path.suffix == ".csv" else frame.to_excel)(path, index=False)
     return path
 
 
@@ -32,6 +36,7 @@ def ours(path):
 
 
 def theirs(path):
+    import pandas as pd
     from python_calamine import load_workbook
 
     if path.suffix == ".csv":
