@@ -293,6 +293,9 @@ def single_populations(seed):
     for rows in 60, 500:
         places = rng.normal((48, 11), 2, (rows, 2))
         yield "places", places, {"metric": "haversine"}
+    for rows, columns, level in (100, 8, 2), (200, 12, 3), (300, 12, 4), (400, 5, 3):
+        means = np.exp(rng.normal(level, 1, (rows, 1)) + rng.normal(0, 0.3, columns))
+        yield "counts by size", rng.poisson(means), {}
 
 
 def planted_likenesses(seed):

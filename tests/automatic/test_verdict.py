@@ -274,7 +274,15 @@ def by_correlation(seed):
     return walks, {"metric": "correlation", "linkage_method": "average"}
 
 
-@pytest.mark.parametrize("make", [censored, heaped, beside_idle_columns, in_words, by_correlation])
+def counts_by_size(seed):
+    """Small counts scatter more on a log scale than large ones."""
+    random = np.random.default_rng(seed)
+    return random.poisson(np.exp(random.normal(4, 1, (300, 1))), (300, 6)), {"transform": "log1p"}
+
+
+@pytest.mark.parametrize(
+    "make", [censored, heaped, beside_idle_columns, in_words, by_correlation, counts_by_size]
+)
 def test_one_population_as_people_record_it(make):
     tables = map(make, range(10))
     assert sum(hierarchical(table, **options).has_groups for table, options in tables) <= 1

@@ -122,12 +122,15 @@ class OnePopulation:
         _left, lengths, axes = np.linalg.svd(_standardised(scores), full_matrices=False)
         wanted, self._axes = lengths[: rows - 1], axes[: rows - 1]
         self._lengths = wanted.copy()
-        self._tail = 0.0
+        self._tail = self._fan = 0.0
         # Coarse values and blanks weaken correlations, so the latent ones must be stronger.
         for _ in range(_CALIBRATIONS):
             drawn = [np.where(is_blank, 0, self._pick(sorted_scores)) for _twice in range(2)]
             along = [np.square(_standardised(each) @ self._axes.T).sum(axis=0) for each in drawn]
             self._lengths *= wanted / np.sqrt(np.mean(along, axis=0) + 1e-12)
+            # Scatter often grows or shrinks with the level, as that of counts does.
+            lacking = self._fanning(scores) - np.mean([self._fanning(each) for each in drawn])
+            self._fan = float(np.clip(self._fan + lacking, -1, 1))
         # In heavy-tailed data, a row that is extreme in one column tends to be so in all.
         usual = np.mean([_outer_spread(self._pick(sorted_scores)) for _draw in range(4)])
         self._tail = float(np.sqrt(max(_outer_spread(scores) ** 2 - usual**2, 0)))
@@ -135,13 +138,22 @@ class OnePopulation:
     def draw(self) -> Floats:
         return np.where(self._is_blank, self._values, self._pick(self._quantiles))
 
+    def _fanning(self, scores: Floats) -> float:
+        """Regress the rows' log distances from the first axis on their places along it."""
+        scores = _standardised(scores)
+        along = scores @ self._axes[0]
+        off = np.linalg.norm(scores - np.outer(along, self._axes[0]), axis=1)
+        return float(np.mean(_standardised(along) * np.log(off.clip(1e-6))))
+
     def _pick(self, quantiles: Floats) -> Floats:
         from scipy.special import ndtr
 
         rows = len(quantiles)
         noise = self._random.normal(size=(rows, len(self._lengths)))
+        noise[:, 1:] *= np.exp(self._fan * noise[:, :1])
         noise *= np.exp(self._random.normal(0, self._tail, (rows, 1)))
-        latent = np.linalg.qr(noise - noise.mean(axis=0))[0] * self._lengths @ self._axes
+        turned, triangle = np.linalg.qr(noise - noise.mean(axis=0))
+        latent = turned * np.copysign(self._lengths, triangle.diagonal()) @ self._axes
         places = (ndtr(_standardised(latent)) * rows).astype(np.intp).clip(0, rows - 1)
         return np.take_along_axis(quantiles, places, axis=0)
 
