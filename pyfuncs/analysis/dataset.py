@@ -186,6 +186,10 @@ class Dataset:
         """Shortens a column's name."""
         return ShortNames([column.name for column in self.table.public_columns])
 
+    def variable(self, heading: str, width: int = 40) -> str:
+        """A column's name in a sentence."""
+        return self.table.spoken(heading, lambda name: self.short_heading(name, width))
+
     @property
     def rows(self) -> Ints:
         """Each item's row number in the sheet, or its column number."""
@@ -315,6 +319,16 @@ def _refuse_preparation(options: Options) -> None:
 
 def column_named(table: Table, name: str, option: str) -> Column:
     columns = table.public_columns
+    is_built_over = table.lines and Finder.of(columns).one(name) is None
+    if is_built_over and Finder.of(table.as_read.public_columns).one(name) is not None:
+        message = _(
+            '{option} needs one value for each {unit}, and "{name}" changes from line to line. '
+            "Name another column, or set per to none.",
+            option=option,
+            unit=table.columns[0].name,
+            name=name,
+        )
+        raise UserError(message, option)
     return columns[Finder.of(columns).all([name], option)[0]]
 
 

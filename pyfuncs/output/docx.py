@@ -89,8 +89,9 @@ def _add_table(document: Any, table: Tabular) -> None:
     for number, row in enumerate(rows):
         repeats = "" if number else "<w:tblHeader/>"
         xml.append(f"<w:tr><w:trPr><w:cantSplit/>{repeats}</w:trPr>")
-        # The last row stays with the note under it.
-        holds_on = number in (0, len(rows) - 1) or len(rows) <= _MOST_ROWS_UNBROKEN
+        # The last rows stay with the note under them, and an indented row with the one above.
+        holds_on = len(rows) <= _MOST_ROWS_UNBROKEN or not 0 < number < len(rows) - 3
+        holds_on = holds_on or rows[number + 1][0].startswith("\xa0")
         xml += [_cell(*cell, not number, holds_on) for cell in zip(row, widths, flush, strict=True)]
         xml.append("</w:tr>")
     _append(document, "".join([*xml, "</w:tbl>"]))

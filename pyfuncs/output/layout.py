@@ -151,12 +151,14 @@ def _add_table(sheet: Sheet, table: Tabular) -> list[tuple[int, int, Style]]:
     sheet.rows.extend(zip(*columns, strict=True))
     heading_styles, column_runs, texts = [], [], []
     measured = (cells[:: len(cells) // _CELLS_MEASURED + 1] for cells in columns)
+    has_tall_rows = any(field.runs_on for field in table.fields)
     looks = list(map(_column_look, table.fields, measured))
     for column, (field, (style, width)) in enumerate(zip(table.fields, looks, strict=True)):
         after = looks[column + 1][0] if column + 1 < len(looks) else Style()
         meets_text = (style.align, after.align) == ("right", "left")
         if field.fills is not None or (meets_text and not table.fields[column + 1].formats):
             style = replace(style, align="center")
+        style = replace(style, middle=True) if has_tall_rows else style
         if table.is_ruled:
             style = replace(style, wrap=True, middle=True, rule=_RULE)
         fill = field.heading_fill or _NAVY

@@ -1,7 +1,7 @@
 """A table as it was understood: its reading, with the cells and their values."""
 
 import hashlib
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar, overload
@@ -9,7 +9,7 @@ from typing import TypeVar, overload
 import numpy as np
 
 from pyfuncs.basics.arrays import Floats, Ints
-from pyfuncs.basics.language import _
+from pyfuncs.basics.language import N_, _
 from pyfuncs.options import Options
 from pyfuncs.options.kinds import as_text
 from pyfuncs.options.reading import NameColumns
@@ -28,6 +28,13 @@ from pyfuncs.tables.record import (
 )
 
 Item = TypeVar("Item")
+_MADE = {
+    "days since last": N_("Days since last seen"),
+    "count": N_("Number of orders"),
+    "count of lines": N_("Number of lines"),
+    "sum": N_("Total {name}"),
+    "share of lines": N_("{name} (share of lines)"),
+}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -106,6 +113,13 @@ class Table(Outline):
     @property
     def reading(self) -> Reading:
         return Reading(**self.as_read.outline(), columns=self.as_read.columns)
+
+    def spoken(self, heading: str, short: Callable[[str], str] = str) -> str:
+        """A column's name for sentences and figures. One that `per` made is put into words."""
+        name, _bracket, how = heading.removesuffix("]").rpartition("[")
+        if self.lines and how in _MADE:
+            return _(_MADE[how], name=short(name.strip()))
+        return short(heading)
 
     def by_line(self, of_rows: Sequence[Item | None]) -> list[Item | None]:
         """For each row of the user's, what the row that it went into has."""

@@ -90,6 +90,18 @@ def cell(plot, row, column):
             {"compare_by": "composition"},
             "principal_components dendrogram clustered_heat_map",
         ),
+        (
+            hierarchical,
+            blobs(0, 150, 12),
+            {"compare_by": "pattern"},
+            "profile_heat_map cluster_lines dendrogram",
+        ),
+        (
+            hierarchical,
+            INDEX.melt("Name", var_name="Year"),
+            TWO | {"per": "Name", "across": "Year"},
+            "cluster_lines clustered_heat_map dendrogram",
+        ),
         (hierarchical, PLACES, {"compare_by": "place"}, "cluster_scatter dendrogram merge_heights"),
     ],
 )

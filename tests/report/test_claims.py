@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyfuncs import hierarchical
+from pyfuncs import hierarchical, optics
 from pyfuncs.basics.language import speaking
+from pyfuncs.report.assembly import build_report
+from pyfuncs.report.document import Tabular
 from pyfuncs.report.paper import manuscript_of
 from pyfuncs.report.sections import sections_of
+from tests.report.helpers import report_of, rows_of
 
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 CLAIMS = {
@@ -121,3 +124,20 @@ def test_every_claim_holds_in_the_table(language):
         for group, portrait in enumerate(portraits):
             made.update(check(portrait.text, CLAIMS[language], fit, table, weights, group))
     assert made.keys() == CLAIMS[language].keys()
+
+
+def test_a_flat_stretch_holds_no_peak_or_dip():
+    shapes = [[10, 9, 30, 10, 10], [30, 30, 10, 31, 30], [20, 30, 20, 10, 20]]
+    table = pd.DataFrame(np.repeat(shapes, 2, axis=0) * np.arange(1, 7)[:, None])
+    table.columns = ["Jan", "Feb", "Mar", "Apr", "May"]
+    rows = rows_of(report_of(table, n_clusters=3, compare_by="pattern"), "Report")
+    traits = next(row for row in rows if row[:1] == ["Main traits"])[1:4]
+    assert traits == ["▲ peak in Mar", "▼ dip in Mar", "▲ peak in Feb\n▼ dip in Apr"]
+
+
+def test_the_papers_total_leaves_out_the_noise():
+    table = pd.DataFrame({"Size": [1, 2, 3, 4, 21, 22, 23, 24, 60, 90], "Kind": list("aaababbbaa")})
+    fit = optics(table, cluster_method="dbscan", eps=2, min_samples=2, normalize="none")
+    shares = [block for block in build_report(fit).paper if isinstance(block, Tabular)][-1]
+    total = shares.fields[3]
+    assert (total.heading, list(total.values)) == ("Total\n(n\xa0=\xa08)", ["50.0%"])

@@ -188,6 +188,24 @@ def test_one_click_says_what_it_built_and_how_to_undo_it():
     assert len(pyfuncs.auto(lines, per="none").labels) == len(lines)
 
 
+def test_a_built_column_has_one_name_in_sentences_and_figures():
+    report = build_report(pyfuncs.auto(sales(customers=120)))
+    said = [getattr(block, "text", "") for block in report.paper]
+    assert "(Days since last seen, Number of orders, Total Qty, Total Amount)" in " ".join(said)
+    assert "[sum]" not in text_of(report) and "[count]" not in text_of(report)
+
+
+def test_a_panel_is_told_by_its_indicators():
+    said = text_of(build_report(pyfuncs.auto(panel())))
+    assert "using GDP 2015–2020 and Urban 2015–2020." in said
+    assert "12 variables (GDP 2015–2020, Urban 2015–2020)" in said
+
+
+def test_known_groups_that_change_from_line_to_line_are_refused():
+    with pytest.raises(UserError, match='each Customer, and "Product" changes from line to line'):
+        pyfuncs.auto(sales(), known_groups="Product")
+
+
 @pytest.mark.parametrize(
     "make", [sales, panel, priced, lambda: priced().drop(columns="Amount"), samplings]
 )

@@ -173,7 +173,7 @@ def test_the_methods_say_how_values_were_treated():
     assert list(reading_methods(samples(MIXED))) == [
         "Answers in words were scored in order (1 = never, 2 = often).",
         "Open-ended values in Kids were scored as the last step of their scale.",
-        "Values below the detection limit (2, in Cd) were treated as half the detection limit.",
+        "Values below the detection limit (n = 2, in Cd) were treated as half the detection limit.",
         "Where no limit was given, the variable's least measured value stood for it.",
         "Values coded 99 were treated as missing.",
         "Rows with missing values were excluded (1 of 10).",

@@ -1,7 +1,7 @@
 """What every step of preparation can do, and what it is fitted on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Protocol
@@ -84,8 +84,8 @@ class Stage:
             self, values=values, names=step.names(self.names), features=features, is_text=is_text
         )
 
-    def named(self, chosen: Bools, most: int = 8) -> str:
-        return listed(compress(self.names, chosen), most)
+    def named(self, chosen: Bools, most: int = 8, worded: Callable[[str], str] = str) -> str:
+        return listed(map(worded, compress(self.names, chosen)), most)
 
     def features_named(self, names: Iterable[str], option: str) -> list[Bools]:
         """For each name, letter or run of letters, which features it takes in."""

@@ -27,7 +27,7 @@ class Transform(Step):
 
     def __init__(self, stage: Stage, chosen: Bools) -> None:
         self.topic, self.chosen, self._stage_names = self.name, chosen, stage.names
-        self._named = "" if chosen.all() else stage.named(chosen, most=40)
+        self._named = "" if chosen.all() else stage.named(chosen, 40, stage.table.spoken)
         if not self.is_columnwise and (chosen.sum() < 2 or stage.options.distance.takes_text):
             message = _(
                 "{transform} compares the values within a row, so it needs two or more columns "

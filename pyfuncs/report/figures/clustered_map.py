@@ -74,7 +74,7 @@ def _of_features(clusters: HierarchicalClusters) -> ClusteredMap | None:
     if len(features := numeric_features(data)) < 3:
         return None
     shown, asked, tree = compared(data, features), clusters.options.column_order, None
-    order, names = np.arange(len(features)), [column.name for column in features]
+    order, names = np.arange(len(features)), [clusters.table.spoken(each.name) for each in features]
     sentences = [
         _(
             "Clustered heat map of the {items} by {count:,} variables. Rows follow the dendrogram.",

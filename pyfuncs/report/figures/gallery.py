@@ -12,14 +12,17 @@ from pyfuncs.options import Options
 from pyfuncs.report.figures import fonts, painter, views
 from pyfuncs.report.figures.canvas import MARGIN, Canvas, Drawing
 from pyfuncs.report.figures.cluster_lines import cluster_lines
+from pyfuncs.report.figures.compared import series_in
 from pyfuncs.report.figures.plot import Plot
 from pyfuncs.report.figures.profile_map import MOST_PROFILED, profile_heat_map
 from pyfuncs.report.figures.scatter import scatter
 from pyfuncs.report.figures.tree_shape import ALL_LEAVES_UP_TO
+from pyfuncs.tables.table import Column
 
 _POINTS_PER_MM = 72 / 25.4
 _FEWEST_FEATURED = 3
 _MOST_FOR_A_PAIR = 10  # Features that two of them can stand for.
+_MOST_UNDER_A_CURVE = 10
 _HEAT, _METHOD, _PAIR = "heat map", "method", "scatter"  # Settled for each run.
 # The featured figures in their order. Of each entry, the first that exists is taken.
 _FEATURED = {
@@ -59,12 +62,22 @@ def gallery(clusters: AnyClusters, *own: Figure) -> list[Figure]:
         _METHOD: [each.name for each in own[:1]],
         _PAIR: ["principal_components"] * is_wide + ["separating_scatter", "cluster_scatter"],
     }
+    entries = _FEATURED[data.likeness]
+    if data.likeness is VALUES and any(each.period for each in data.features):
+        entries = [["cluster_lines"], [_HEAT], [_METHOD]]  # A panel's trajectories.
+    elif data.likeness is PATTERN and suits_means and _is_battery(data.features):
+        entries = [["profile_heat_map"], ["cluster_lines"], [_METHOD]]
     featured: list[str] = []
-    for entry in _FEATURED[data.likeness]:
+    for entry in entries:
         featured += [name for key in entry for name in meant.get(key, [key]) if name in drawn][:1]
     spare = [name for name in drawn if name not in featured]
     featured += spare[: max(0, _FEWEST_FEATURED - len(featured))]
     return [drawn.pop(name)._replace(featured=True) for name in featured] + list(drawn.values())
+
+
+def _is_battery(features: Sequence[Column]) -> bool:
+    """Whether the columns are no series, and too many to be named under a curve."""
+    return len(features) > _MOST_UNDER_A_CURVE and not series_in(features)
 
 
 def plots_of(figures: Iterable[Figure], options: Options) -> list[Plot]:

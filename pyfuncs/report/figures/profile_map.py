@@ -107,7 +107,7 @@ def _contrasts(grouping: Grouping) -> Iterator[_Row]:
         if column in idle:
             continue
         if column in grouping.contrasts:
-            yield _Row(column, column.name, grouping.contrasts[column])
+            yield _Row(column, grouping.table.spoken(column.name), grouping.contrasts[column])
         elif table := grouping.cross_tables.get(column):
             totals = table.counts.sum(axis=1)
             common = np.argsort(-totals, kind="stable")[:_MOST_CATEGORIES].tolist()

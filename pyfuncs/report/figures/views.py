@@ -130,7 +130,7 @@ def _axis_titles(grouping: Grouping, view: projection.Projection, title: str) ->
         standardised(grouping.data.samples.values[view.rows[judged]][:, numeric])
     )
     correlations = standardised(view.coordinates[judged]).T @ values / len(judged)
-    names = shortened([features[i].name for i in numeric], 20)
+    names = shortened([grouping.table.spoken(features[i].name) for i in numeric], 20)
     return [
         _("{name}: {meaning}", name=title, meaning=meaning) if meaning else title
         for title, meaning in zip(titles, (_meaning(r, names) for r in correlations), strict=True)
@@ -152,7 +152,7 @@ def _meaning(correlations: Floats, names: Sequence[str]) -> str:
 
 
 def _on_features(grouping: Grouping, columns: Sequence[Column]) -> View:
-    names = shortened([column.name for column in grouping.data.features], 60)
+    names = shortened([grouping.table.spoken(each.name) for each in grouping.data.features], 60)
     titles = [names[grouping.data.features.index(column)] for column in columns]
     points = np.column_stack([grouping.values_of(column) for column in columns])
     for i in np.flatnonzero((np.abs(points) > _VAST).any(axis=0)):  # Or its range overflows.

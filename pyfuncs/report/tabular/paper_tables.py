@@ -83,7 +83,7 @@ def comparisons(clusters: AnyClusters, measures: Sequence[Measure]) -> Iterator[
         ranked = sorted(own, key=lambda each: (not each.differs, -each.strength))
         kept = _whole_columns(ranked)
         chosen = [measure for measure in own if measure.column in kept]
-        notes = []
+        notes = [_("Noise is left out.")] if clusters.noise else []
         if any(measure.is_outcome for measure in chosen):
             notes.append(_("† Describes the clusters; not used to form them."))
         if len(chosen) < len(own):
@@ -134,15 +134,14 @@ def _means(
         test = (formatted(found.f, "0.00"), formatted(p, P_VALUE)) if is_tested else ("", "")
         rows.append([_name(measure), *cells, *test])
         if measure.statistic == "median":
-            medians = map(measure.text, [*measure.centres[groups], measure.total])
+            medians = map(measure.text, [*measure.centres[groups], measure.others(clusters.count)])
             rows.append(["\xa0" * 4 + _("median"), *medians, "", ""])
-    headings = _headings(clusters, groups, int(clusters.sizes.sum())) + ["F", "p"] * bool(tested)
+    headings = _headings(clusters, groups) + ["F", "p"] * bool(tested)
     if tested:
         notes.insert(
             0, paragraph([_("F is from a one-way analysis of variance."), _(LETTERS_NOTE)])
         )
     notes += tests_note(clusters, [each.column for each in tested])
-    notes.append(_("Noise is left out.") if clusters.noise else "")
     caption = _("The variables by cluster (mean ± SD)")
     return Exhibit(caption, Tabular.of_rows(headings, rows), paragraph(notes))
 
@@ -159,15 +158,17 @@ def _shares(
             tested.append(measure.column)
             p = table.test.p if measure.corrected is None else measure.corrected
             test = [formatted(table.test.statistic, "0.00"), formatted(p, P_VALUE)]
-        rows.append([_name(measure), *cells, formatted(measure.total, PERCENT), *test])
-    headings = _headings(clusters, groups, len(clusters.groups)) + ["χ²", "p"] * bool(tested)
+        clustered = measure.others(clusters.count)  # The noise is the last group.
+        rows.append([_name(measure), *cells, formatted(clustered, PERCENT), *test])
+    headings = _headings(clusters, groups) + ["χ²", "p"] * bool(tested)
     notes += [_(MARKS_NOTE)] * any(each.marks is not None for each in measures)
     note = paragraph([*notes, *tests_note(clusters, tested)])
     caption = _("Categories by cluster (percentage of each cluster)")
     return Exhibit(caption, Tabular.of_rows(headings, rows), note)
 
 
-def _headings(clusters: AnyClusters, groups: list[int], total: int) -> list[str]:
+def _headings(clusters: AnyClusters, groups: list[int]) -> list[str]:
+    total = clusters.sizes.sum()
     sized = [*((clusters.title(g), clusters.sizes[g]) for g in groups), (_("Total"), total)]
     return [_("Measure"), *(f"{name}\n(n\xa0=\xa0{size:,})" for name, size in sized)]
 

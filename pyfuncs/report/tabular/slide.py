@@ -164,7 +164,8 @@ def _measure_line(measure: Measure, groups: Sequence[int]) -> Line:
 def _shade(measure: Measure, group: int) -> str | None:
     offset = measure.offsets[group]
     agrees = measure.relative is not None or offset * (measure.centres[group] - measure.total) > 0
-    if not (abs(offset) >= _SLIGHT and agrees):
+    is_chance = measure.is_outcome and not measure.differs
+    if is_chance or not (abs(offset) >= _SLIGHT and agrees):
         return None
     slightly, strongly = _ABOVE if offset > 0 else _BELOW
     return strongly if abs(offset) >= _STRONG else slightly

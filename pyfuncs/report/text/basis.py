@@ -19,9 +19,11 @@ def basis(clusters: AnyClusters) -> Iterator[str]:
     if data.samples.are_distances:
         yield _("The {items} were compared by the distances given.", items=prose.items(clusters))
         return
-    names = [data.short_heading(name, 24) for name in clusters.features]
+    names = [data.variable(name, 24) for name in clusters.features]
     columns = prose.series(names)
-    if len(names) > _MOST_NAMED:
+    if indicators := prose.indicators(clusters):
+        columns = prose.series(indicators, _MOST_NAMED)
+    elif len(names) > _MOST_NAMED:
         columns = _(
             "{count:,} columns, {first} to {last}", count=len(names), first=names[0], last=names[-1]
         )

@@ -171,7 +171,7 @@ def _reasons(clusters: AnyClusters, choice: Choice) -> Iterator[str]:
         yield _(
             "Logs were taken of {names}, where a few large values would otherwise decide "
             "everything.",
-            names=prose.series(map(clusters.data.short_heading, logged), most=6),
+            names=prose.series(map(clusters.data.variable, logged), most=6),
         )
     moved = sum(step.moved for step in clusters.data.steps if isinstance(step, Cap))
     if "outliers" in choice.settled and moved:

@@ -16,7 +16,6 @@ from pyfuncs.numerics.differences import LEVEL, Comparison, compare, effective, 
 from pyfuncs.numerics.groups import means, median, members
 from pyfuncs.options.roles import Role
 from pyfuncs.report.figures.compared import compared, numeric_features, series_in
-from pyfuncs.report.text import prose
 from pyfuncs.report.text.numbers import PERCENT, WHOLE_PERCENT, brief_format, formatted
 from pyfuncs.tables.table import Column
 
@@ -201,7 +200,7 @@ def _measure(
     if _varies(values[rows]):
         yield Measure(
             column,
-            prose.variable(grouping, column),
+            grouping.data.variable(column.name),
             "",
             column.role is Role.DESCRIBE or column in grouping.data.weightless,
             "mean",

@@ -74,7 +74,7 @@ def _regrouping(table: Table) -> Iterator[str]:
 
 def _design(clusters: AnyClusters) -> Iterator[str]:
     data, idle = clusters.data, clusters.data.weightless
-    used = [data.short_heading(column.name) for column in data.features if column not in idle]
+    used = [data.variable(column.name) for column in data.features if column not in idle]
     if data.of_columns:
         design = _("The {count:,} variables{names} were clustered over {rows:,} samples.")
     elif len(used) == 1:
@@ -82,7 +82,8 @@ def _design(clusters: AnyClusters) -> Iterator[str]:
     else:
         design = _("The analysis used {items} and {count:,} variables{names}.")
     # The tables name more than a sentence can.
-    names = _(" ({names})", names=listed(used, _MOST_NAMED)) if len(used) <= _MOST_NAMED else ""
+    named = prose.indicators(clusters) or used
+    names = _(" ({names})", names=listed(named, _MOST_NAMED)) if len(named) <= _MOST_NAMED else ""
     rows = len(data.samples.kept)
     yield design.format(items=prose.items(clusters), rows=rows, count=len(used), names=names)
     if idle:
@@ -155,7 +156,7 @@ def reading_methods(samples: Samples) -> Iterator[str]:
         )
     if columns := recoded[Recoding.BELOW_LIMIT]:
         yield _(
-            "Values below the detection limit ({count:,}, in {names}) were treated as {value}.",
+            "Values below the detection limit (n = {count:,}, in {names}) were treated as {value}.",
             count=sum(len(each.recoded[Recoding.BELOW_LIMIT]) for each in columns),
             names=listed(each.name for each in columns),
             value=_(BELOW_LIMIT_WORDS[options.below_limit]),

@@ -6,10 +6,11 @@ import numpy as np
 
 from pyfuncs.analysis.grouping import Grouping
 from pyfuncs.basics.arrays import Floats
-from pyfuncs.basics.language import N_, _, current_language, listed
+from pyfuncs.basics.language import _, current_language, listed
 from pyfuncs.numerics.metrics import Domain
 from pyfuncs.numerics.scores.validity import Estimate
 from pyfuncs.options.roles import Role
+from pyfuncs.report.figures.compared import series_in
 from pyfuncs.report.text.numbers import PERCENT, formatted
 from pyfuncs.tables.lists.structure import Form
 from pyfuncs.tables.table import Column
@@ -33,13 +34,6 @@ _NOUNS = [
     )
     for entry in line.split(";")
 ]
-_MADE = {
-    "days since last": N_("Days since last seen"),
-    "count": N_("Number of orders"),
-    "count of lines": N_("Number of lines"),
-    "sum": N_("Total {name}"),
-    "share of lines": N_("{name} (share of lines)"),
-}
 
 
 def noun(grouping: Grouping) -> str:
@@ -151,12 +145,14 @@ def places(grouping: Grouping) -> list[str]:
     ]
 
 
-def variable(grouping: Grouping, column: Column) -> str:
-    """A column's name in a sentence. One that `per` made is put into words."""
-    name, _bracket, how = column.name.removesuffix("]").rpartition("[")
-    if not (grouping.table.lines and how in _MADE):
-        return grouping.data.short_heading(column.name)
-    return _(_MADE[how], name=grouping.data.short_heading(name.strip()))
+def indicators(grouping: Grouping) -> list[str]:
+    """Each indicator of a panel with its span of periods. None unless they are all the features."""
+    data = grouping.data
+    series = {} if data.weightless else series_in(data.features)
+    if len(series) < 2 or sum(map(len, series.values())) < len(data.features):
+        return []
+    spans = ((data.short_heading(name), list(own.values())) for name, own in series.items())
+    return [f"{name} {periods[0]}–{periods[-1]}" for name, periods in spans]
 
 
 def has_own_names(grouping: Grouping) -> bool:

@@ -1,6 +1,7 @@
 """The shape of each cluster's curve: it rises, falls, peaks or changes little."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -54,8 +55,9 @@ class Curves:
             said = _("peaks in {peak} and is lowest in {low}", **ends)
             said += self._means(group, low, peak, _(" (mean {high} against {low})"))
             traits = [f"▲ {_('peak in {peak}', **ends)}", f"▼ {_('dip in {low}', **ends)}"]
-            is_dip = np.median(curve.compressed()) > curve.min() + 0.65 * swing
-            traits = traits[::-1] if is_dip else traits
+            # The lowest point of a flat stretch is no dip, nor its highest a peak.
+            usual = (np.median(curve.compressed()) - curve.min()) / swing
+            traits = list(compress(traits, (usual <= 1 - _LITTLE, usual >= _LITTLE)))
         shown = (first, last) if trend else (peak, low)
         return Character(said, traits, [self.columns[place] for place in shown])
 

@@ -109,7 +109,7 @@ def driven_by(clusters: AnyClusters, extremes: drivers.Extremes) -> str:
     return _(
         "Extreme values of {columns} drive this split: they make up {clusters} (n = {size:,}).",
         columns=prose.series(
-            (clusters.data.short_heading(each.name) for each in extremes.columns), most=4
+            (clusters.data.variable(each.name) for each in extremes.columns), most=4
         ),
         clusters=prose.mentions(clusters, extremes.groups),
         size=clusters.sizes[extremes.groups].sum(),
@@ -140,7 +140,7 @@ def _one_column(clusters: AnyClusters) -> Iterator[str]:
     if column := drivers.deciding_column(clusters):
         yield _(
             "One column, {name}, decides the split; the clusters hardly differ in the others.",
-            name=clusters.data.short_heading(column.name),
+            name=clusters.data.variable(column.name),
         )
 
 
