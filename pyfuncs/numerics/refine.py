@@ -89,10 +89,15 @@ class _Centred:
         means: Floats = memberships.T @ self.points / memberships.sum(axis=0)[:, None]
         return means
 
+    def times(self, weights: Floats) -> Floats:
+        """Multiply, with each group's column contiguous: NumPy is slow to reduce short rows."""
+        product: Floats = weights.T @ self.points.T
+        return product.T
+
     def centroid_scores(self, memberships: Floats) -> Floats:
         """Compute minus half the squared distance to each centroid, plus a constant per row."""
         means = self.means(memberships)
-        scores: Floats = self.points @ means.T - np.square(means).sum(axis=1) / 2
+        scores: Floats = self.times(means.T) - np.square(means).sum(axis=1) / 2
         return scores
 
     def covariance(self, memberships: Floats) -> Floats:
@@ -117,7 +122,7 @@ class _Centred:
     def log_likelihoods(self, memberships: Floats) -> Floats:
         """Compute each row's log likelihood in each group, less a constant for each row."""
         weights, offsets = self.discriminants(memberships, self.covariance(memberships))
-        scores: Floats = self.points @ weights + offsets
+        scores: Floats = self.times(weights) + offsets
         return scores
 
 
@@ -159,7 +164,7 @@ def _reassigned(groups: Ints, score: Callable[[Floats], Floats]) -> Ints:
 
 
 def _memberships(groups: Ints) -> Floats:
-    return np.eye(int(groups.max()) + 1)[groups]
+    return np.eye(int(groups.max()) + 1).take(groups, axis=1).T
 
 
 def _posteriors(scores: Floats) -> Floats:
