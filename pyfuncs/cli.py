@@ -2,16 +2,16 @@
 
 import atexit
 import gc
-import inspect
 import io
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 import pyfuncs
 from pyfuncs.basics.language import _, speaking
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from pyfuncs.tables.cells.grid import Grid
 
 _RESULTS = Path("results")
+_PATH = click.Path(readable=False, path_type=Path)
 
 
 def main() -> None:
@@ -37,71 +38,66 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     draws = sys.argv[2:] and sys.argv[1] in ("auto", *METHODS) and "--help" not in sys.argv
     with painting_apart() if draws else nullcontext():
-        # Typer would treat *, ~ and %NAME% in a column's name as a Unix shell does.
+        # Click would treat *, ~ and %NAME% in a column's name as a Unix shell does.
         command_line()(prog_name="xlcluster", windows_expand_args=False)
 
 
-def command_line() -> typer.Typer:
-    app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
-    app.callback(help=_("Hierarchical clustering and OPTICS, in Excel or on a file."))(_start)
-    commands: dict[str, tuple[Callable[..., None], str]] = {
-        "demo": (_demo, _("Run both methods on built-in sample data.")),
-        "auto": (_method("auto"), _("Cluster a file, choosing the method and the settings.")),
+def command_line() -> click.Group:
+    file = click.Argument(["file"], type=_PATH)
+    commands: dict[str, tuple[Callable[..., None], list[click.Parameter], str]] = {
+        "demo": (
+            _demo,
+            [_folder(), _flag("language", "en|zh")],
+            _("Run both methods on built-in sample data."),
+        ),
+        "auto": (
+            partial(_on_file, "auto"),
+            [file, *_flags("auto")],
+            _("Cluster a file, choosing the method and the settings."),
+        ),
         **{
-            name: (_method(name), _("{method} of a file.", method=_(method.title)))
+            name: (
+                partial(_on_file, name),
+                [file, *_flags(name)],
+                _("{method} of a file.", method=_(method.title)),
+            )
             for name, method in METHODS.items()
         },
-        "open": (_open, _("The dialog, on a file or a results folder, with no Excel.")),
-        "install": (_install, _("Put the add-in where Excel loads it.")),
-        "uninstall": (_uninstall, _("Take the add-in out of Excel.")),
-        "doctor": (_doctor, _("Check the installation and print a report.")),
-        "build-addin": (_build_addin, _("Write xlcluster.xlam and workbook_template.xlsm.")),
-    }
-    for name, (command, help) in commands.items():
-        app.command(name, help=help)(one_message()(command))
-    return app
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        say(f"xlcluster {pyfuncs.__version__}")
-        raise typer.Exit
-
-
-def _start(
-    version: Annotated[bool, typer.Option("--version", callback=_show_version)] = False,
-) -> None:
-    pass
-
-
-def _method(method: str) -> Callable[..., None]:
-    """A command with one flag for each of the method's options."""
-
-    def command(file: Path, out: Path | None, **given: Any) -> None:
-        language = given["language"] and Options.read_one("language", given["language"])
-        with speaking(language), one_message():
-            _run(method, file, out, given)
-
-    def flag(name: str, help: str, metavar: str, holds: type = str) -> inspect.Parameter:
-        option = typer.Option("--" + name.replace("_", "-"), help=help, metavar=metavar)
-        annotation = Annotated[holds | None, option]  # type: ignore[valid-type]
-        return inspect.Parameter(name, keyword, default=None, annotation=annotation)
-
-    keyword = inspect.Parameter.KEYWORD_ONLY
-    file = typer.Argument(help=".xlsx, .xlsm, .xls, .csv, .txt", readable=False)
-    parameters = [
-        inspect.Parameter("file", keyword, annotation=Annotated[Path, file]),
-        flag("out", _("The results folder. Default: a new one in results."), "DIR", Path),
-        flag("sheet", _("The sheet to read."), "NAME"),
-        flag("range", _("The cells to read, such as A1:D50."), "CELLS"),
-        *(
-            flag(name, _help(kind, name, method), "VALUE")
-            for name, kind in owners_of(method).items()
+        "open": (
+            _open,
+            [click.Argument(["file"], type=_PATH, required=False)],
+            _("The dialog, on a file or a results folder, with no Excel."),
         ),
-    ]
-    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    command.__annotations__ = {each.name: each.annotation for each in parameters}
-    return command
+        "install": (_install, [], _("Put the add-in where Excel loads it.")),
+        "uninstall": (_uninstall, [], _("Take the add-in out of Excel.")),
+        "doctor": (_doctor, [], _("Check the installation and print a report.")),
+        "build-addin": (
+            _build_addin,
+            [_folder(required=True)],
+            _("Write xlcluster.xlam and workbook_template.xlsm."),
+        ),
+    }
+    app = click.Group(help=_("Hierarchical clustering and OPTICS, in Excel or on a file."))
+    for name, (work, parameters, help) in commands.items():
+        kinds = "FILE: .xlsx, .xlsm, .xls, .csv, .txt" if file in parameters else None
+        app.add_command(click.Command(name, None, one_message()(work), parameters, help, kinds))
+    return click.version_option(pyfuncs.__version__, message="xlcluster %(version)s")(app)
+
+
+def _flags(method: str) -> Iterator[click.Option]:
+    yield _folder(_("The results folder. Default: a new one in results."))
+    yield _flag("sheet", "NAME", _("The sheet to read."))
+    yield _flag("range", "CELLS", _("The cells to read, such as A1:D50."))
+    for name, kind in owners_of(method).items():
+        yield _flag(name, "VALUE", _help(kind, name, method))
+
+
+def _flag(name: str, metavar: str, help: str = "") -> click.Option:
+    return click.Option(["--" + name.replace("_", "-")], metavar=metavar, help=help)
+
+
+def _folder(help: str = "", required: bool = False) -> click.Option:
+    return click.Option(["--out"], type=_PATH, metavar="DIR", help=help, required=required)
 
 
 def _help(kind: type[Options], name: str, method: str) -> str:
@@ -111,6 +107,12 @@ def _help(kind: type[Options], name: str, method: str) -> str:
     if default.strip('"') and name != "language" and method != "auto":
         parts.append(_("[default: {value}]", value=default))
     return " ".join(filter(None, parts))
+
+
+def _on_file(method: str, /, file: Path, out: Path | None, **given: Any) -> None:
+    language = given["language"] and Options.read_one("language", given["language"])
+    with speaking(language), one_message():
+        _run(method, file, out, given)
 
 
 def _run(method: str, data: object, out: Path | None, given: dict[str, Any]) -> None:
@@ -144,10 +146,7 @@ def _check_savable(grid: "Grid", options: Options) -> None:
         check_fits("RawData", len(table.rows) + 1, len(table.public_columns) + 1)
 
 
-def _demo(
-    out: Annotated[Path | None, typer.Option(metavar="DIR")] = None,
-    language: Annotated[str | None, typer.Option(metavar="en|zh")] = None,
-) -> None:
+def _demo(out: Path | None, language: str | None) -> None:
     from pyfuncs.output.staging import claimed_folder
     from pyfuncs.sample_data import CREDIT, sample_rows
     from pyfuncs.tables.cells.grid import Grid, Source
@@ -161,7 +160,7 @@ def _demo(
                 _run(method, grid, folder / method, {})
 
 
-def _open(file: Annotated[Path | None, typer.Argument(readable=False)] = None) -> None:
+def _open(file: Path | None) -> None:
     from pyfuncs.dialog.on_a_file import open_file
 
     sys.exit(open_file(file))
@@ -190,7 +189,7 @@ def _doctor() -> None:
         sys.exit(FAILURE)
 
 
-def _build_addin(out: Annotated[Path, typer.Option(metavar="DIR")]) -> None:
+def _build_addin(out: Path) -> None:
     from pyfuncs.setup.install import build_addin
 
     for path in build_addin(out):

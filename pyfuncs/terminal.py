@@ -39,7 +39,7 @@ def one_message() -> Iterator[None]:
         say(_("Cancelled. Nothing was written."), error=True)
         sys.exit(INTERRUPTED)
     except BrokenPipeError:
-        raise  # The reader has seen enough, as with `| head`; Typer ends quietly.
+        raise  # The reader has seen enough, as with `| head`; Click ends quietly.
     except Exception as failure:
         say(log_failure(failure), error=True)
         sys.exit(FAILURE)
