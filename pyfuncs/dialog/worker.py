@@ -12,13 +12,15 @@ from pyfuncs.basics import progress
 T = TypeVar("T")
 
 _WORKER = ThreadPoolExecutor(1, "xlcluster")
-_ENDING = threading.Event()
+_ENDING, _AT_WORK = threading.Event(), threading.Lock()
+_SECONDS_TO_TIDY = 30
 
 
 def tidy_and_exit(status: int) -> None:
     """End the process, once the job in hand has been cancelled and has tidied up."""
     _ENDING.set()
-    _WORKER.shutdown(cancel_futures=True)
+    # Not by `shutdown`: the signal may have interrupted `submit`, which holds the same lock.
+    _AT_WORK.acquire(timeout=_SECONDS_TO_TIDY)
     os._exit(status)  # Tk would hold back a SystemExit until its window closes.
 
 
@@ -46,7 +48,7 @@ class Job(Generic[T]):
         return self._future.result()
 
     def _run(self, work: Callable[[], T]) -> T:
-        with progress.listening(self._hear):
+        with _AT_WORK, progress.listening(self._hear):
             progress.advance(0.0)
             return work()
 

@@ -46,6 +46,11 @@ def asked_for():
 on_a_file._asked_for = asked_for
 on_a_file.open_file(None)
 """
+WHILE_THE_WORKER_STARTS = f"""
+import threading, time
+start = threading.Thread.start
+threading.Thread.start = lambda thread: (start(thread), [time.sleep(0.01) for _ in range(6_000)])
+{IN_THE_DIALOG}"""
 
 
 def writer(parent, text, script=WRITER):
@@ -83,13 +88,16 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows sends no suc
 
 
 @posix
-@pytest.mark.parametrize("script", [WRITER, IN_THE_DIALOG])
+@pytest.mark.parametrize("script", [WRITER, IN_THE_DIALOG, WHILE_THE_WORKER_STARTS])
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_being_ended_while_writing_leaves_nothing(tmp_path, name, script):
     heeding = "import signal; signal.signal(1, signal.SIG_DFL)"  # pytest may run under nohup.
     with writer(tmp_path / "results", "a", heeding + script) as process:
         process.send_signal(signal.Signals[name])
-        assert process.wait(60) == 128 + signal.Signals[name]
+        try:
+            assert process.wait(60) == 128 + signal.Signals[name]
+        finally:
+            process.kill()
     assert list(tmp_path.iterdir()) == []
 
 
