@@ -55,9 +55,10 @@ def permanova(space: Space, groups: Ints) -> Permanova | None:
     squares = space.square() ** (1 if space.metric.scale is Scale.SQUARED else 2)
     if not (1 < count < len(rows) and (total := squares.sum() / len(rows)) > 0):
         return None
-    within = np.zeros(permutations_for(len(rows)) + 1)
-    for is_member in (_shuffled(groups) == group for group in range(count)):
-        members = is_member.astype(float)
+    orders = _shuffled(groups)
+    within = np.zeros(len(orders))
+    for group in range(count):
+        members = (orders == group).astype(float)
         within += np.einsum("ij,ij->i", members @ squares, members) / members[0].sum()
     with np.errstate(divide="ignore"):
         f = (total - within[0]) / (count - 1) / (within[0] / (len(rows) - count))

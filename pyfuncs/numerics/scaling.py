@@ -27,10 +27,10 @@ def means_and_sds(values: Floats, ddof: int = 0) -> tuple[Floats, Floats]:
     unit = magnitude(values, axis=0)
     moderate = values / unit
     if np.isnan(values).any():
-        counts = np.maximum((~np.isnan(values)).sum(axis=0), 1 + ddof)
-        means = np.nansum(moderate, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
+        counts = (~np.isnan(values)).sum(axis=0)
+        means = np.nansum(moderate, axis=0) / counts.clip(1)
         squares = np.nansum(np.square(moderate - means), axis=0)
-        return means * unit, np.sqrt(squares / (counts - ddof)) * unit
+        return means * unit, np.sqrt(squares / (counts - ddof).clip(1)) * unit
     return moderate.mean(axis=0) * unit, moderate.std(axis=0, ddof=ddof) * unit
 
 

@@ -122,15 +122,16 @@ def _understood(grid: Grid, asked: Options) -> tuple[Samples, Likeness, tuple[st
     is_unplanned = not asked.given & _PLANNED and getattr(asked, "refine", "none") == "none"
     may_guess = asked.compare_by == "auto" and is_unplanned
     is_free = not (asked.features or asked.weights or asked.distance.takes_text)
-    if table.with_role(Role.FEATURE):
-        samples = samples_of(table)
+    samples = samples_of(table) if table.with_role(Role.FEATURE) else None
+    if samples:
         if COMPOSITION.suits(samples) is Suits.YES:  # A rare species is no yes/no column.
             is_prepared = asked.compare_by != "auto" or asked.given & _PREPARING
             return (samples, VALUES, ()) if is_prepared else (samples, COMPOSITION, (VALUES.name,))
         is_free &= not (may_guess and PLACE.suits(samples) is Suits.YES)
     if is_free:
         table = with_words(table)
-    samples = samples_of(table)
+    if not samples or samples.table is not table:
+        samples = samples_of(table)
     suits = {each: each.suits(samples) for each in LIKENESSES.values()} if may_guess else {}
     chosen = next((each for each in suits if suits[each] is Suits.YES), VALUES)
     if chosen is PLACE:

@@ -123,13 +123,14 @@ class OnePopulation:
         wanted, self._axes = lengths[: rows - 1], axes[: rows - 1]
         self._lengths = wanted.copy()
         self._tail = self._fan = 0.0
+        fanning = self._fanning(scores)
         # Coarse values and blanks weaken correlations, so the latent ones must be stronger.
         for _ in range(_CALIBRATIONS):
             drawn = [np.where(is_blank, 0, self._pick(sorted_scores)) for _twice in range(2)]
             along = [np.square(_standardised(each) @ self._axes.T).sum(axis=0) for each in drawn]
             self._lengths *= wanted / np.sqrt(np.mean(along, axis=0) + 1e-12)
             # Scatter often grows or shrinks with the level, as that of counts does.
-            lacking = self._fanning(scores) - np.mean([self._fanning(each) for each in drawn])
+            lacking = fanning - np.mean([self._fanning(each) for each in drawn])
             self._fan = float(np.clip(self._fan + lacking, -1, 1))
         # In heavy-tailed data, a row that is extreme in one column tends to be so in all.
         usual = np.mean([_outer_spread(self._pick(sorted_scores)) for _draw in range(4)])

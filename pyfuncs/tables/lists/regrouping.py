@@ -37,7 +37,8 @@ _NUMBERS = Why.SUMMED, Why.AVERAGED, Why.UNIT_PRICE, Why.FOUND
 def with_uses(table: Table, found: Structure) -> Table:
     """Settle what each column of a list is for."""
     unit, across, options = found.unit, found.across, table.options
-    date = date_of(table) if date_of(table) not in (unit, *across) else None
+    date = date_of(table)
+    date = None if date in (unit, *across) else date
     order = order_of(table, unit, date)
     # A spread whose pairs repeat is one of sales; otherwise it only rearranges its values.
     is_summary = not across or count(unit, *across) < NEARLY_ALL * len(table.rows)
