@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from pyfuncs.analysis import AnyClusters
 from pyfuncs.analysis.hints import Hint, hints
 from pyfuncs.basics.language import _
@@ -113,8 +111,7 @@ def _extent(clusters: AnyClusters) -> str:
     if data.samples.are_distances:
         return _("Distances between {count:,} objects", count=len(data.space))
     if (lines := data.table.lines) and not data.of_columns:
-        count = np.count_nonzero(lines.unit_of >= 0)
-        return _("{items} from {lines:,} lines", items=prose.items(clusters), lines=count)
+        return _("{items} from {lines:,} lines", items=prose.items(clusters), lines=lines.used)
     used, rows, columns = len(data.samples.kept), len(data.table.rows), len(data.features)
     text = _("{used:,} of {rows:,} rows, {columns:,} columns")
     text = _("{used:,} of {rows:,} rows, 1 column") if columns == 1 else text

@@ -83,6 +83,9 @@ class Column(Contents, ColumnReading):
             return False
         return bool(((known == known.min()) ^ (known == known.max())).all())
 
+    def headed(self, pattern: words.Words) -> bool:
+        return bool(pattern.fullmatch(words.spaced(self.name)))
+
     def texts(self) -> list[str]:
         return [cell if type(cell) is str else cell_text(cell) for cell in self.cells]
 
@@ -94,6 +97,11 @@ class Lines:
     table: "Table"
     unit_of: Ints  # For each line, its row of the built table; -1 for none.
     usual_features: tuple[str, ...]  # Of the built table, before any guess or option.
+
+    @property
+    def used(self) -> int:
+        """How many lines went into a row."""
+        return int(np.count_nonzero(self.unit_of >= 0))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -236,7 +244,7 @@ class Table(Outline):
                 for column in self.columns
                 if column.role in (roles or [Role.FEATURE])
                 and column.is_numeric
-                and heading.fullmatch(words.spaced(column.name))
+                and column.headed(heading)
                 and not ((column.values < least) | (column.values > most)).any()
             ]
 

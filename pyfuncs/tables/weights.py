@@ -45,7 +45,7 @@ def weight_notices(table: Table) -> Iterator[str]:
             name=cut(table.row_weights.name),
         )
     features = table.with_role(Role.FEATURE)
-    for column in (each for each in features if _HEADING.fullmatch(words.spaced(each.name))):
+    for column in (each for each in features if each.headed(_HEADING)):
         ratings = sum(each.is_whole and each.known.max(initial=0) <= 10 for each in features)
         if column.reason is Why.NUMBERS and ratings >= max(3, len(features) - 2):
             yield _(
@@ -63,7 +63,7 @@ def totals_named(table: Table) -> list[Column]:
 def _looks_like_weights(column: Column) -> bool:
     if column.reason not in (Why.NUMBERS, Why.NOT_CHOSEN) or not column.is_numeric:
         return False
-    is_called_so = _HEADING.fullmatch(words.spaced(column.name)) and len(column.known)
+    is_called_so = column.headed(_HEADING) and len(column.known)
     return bool(is_called_so and abs(np.mean(column.known) - 1) <= _NEAR_ONE)
 
 

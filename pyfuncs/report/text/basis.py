@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from pyfuncs.analysis import AnyClusters
 from pyfuncs.analysis.automatic.columns import words_of
-from pyfuncs.analysis.likeness import LIKENESSES
+from pyfuncs.analysis.likeness import LIKENESSES, VALUES
 from pyfuncs.basics.language import _
 from pyfuncs.options.roles import Role
 from pyfuncs.report.text import prose
@@ -36,7 +34,7 @@ def basis(clusters: AnyClusters) -> Iterator[str]:
     if table.lines:
         yield _(
             "{lines:,} lines were built into one row for each {unit} (see Regrouped).",
-            lines=np.count_nonzero(table.lines.unit_of >= 0),
+            lines=table.lines.used,
             unit=data.short_heading(table.columns[0].name),
         )
     yield _(
@@ -64,7 +62,7 @@ def basis(clusters: AnyClusters) -> Iterator[str]:
         how = LIKENESSES[name].phrase(table)
         yield _("To compare them {how}, set compare_by to {name}.", how=how, name=name)
     idle = [each.name for each in words_of(table) if each.role is Role.DESCRIBE]
-    if idle and data.likeness.name == "values":
+    if idle and data.likeness is VALUES:
         yield _(
             "These columns of categories only describe the clusters: {names}. To let them shape "
             "the clusters, make them features.",

@@ -67,14 +67,14 @@ def _regrouping(table: Table) -> Iterator[str]:
         )
     else:
         said = _("The {lines:,} records were reshaped to one row for each {unit}.")
-    yield said.format(lines=np.count_nonzero(table.lines.unit_of >= 0), unit=table.columns[0].name)
+    yield said.format(lines=table.lines.used, unit=table.columns[0].name)
     if ColumnReason.RECENCY in used:
         yield _("Recency was the number of days from the last record to the last date in the data.")
 
 
 def _design(clusters: AnyClusters) -> Iterator[str]:
     data, idle = clusters.data, clusters.data.weightless
-    used = [data.variable(column.name) for column in data.features if column not in idle]
+    used = list(map(data.variable, clusters.features))
     if data.of_columns:
         design = _("The {count:,} variables{names} were clustered over {rows:,} samples.")
     elif len(used) == 1:

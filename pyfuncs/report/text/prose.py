@@ -146,7 +146,7 @@ def places(grouping: Grouping) -> list[str]:
 
 
 def indicators(grouping: Grouping) -> list[str]:
-    """Each indicator of a panel with its span of periods. None unless they are all the features."""
+    """A panel's indicators with their spans of periods, if they are all the features."""
     data = grouping.data
     series = {} if data.weightless else series_in(data.features)
     if len(series) < 2 or sum(map(len, series.values())) < len(data.features):

@@ -31,10 +31,10 @@ def from_pairs(table: Table) -> Table | None:
     is_declared = options.data_kind in ("distances", "similarities")
     if not is_declared and (options.data_kind != "auto" or options.features or options.label_col):
         return None
-    called = [each for each in measures if words.PAIR_VALUE.fullmatch(words.spaced(each.name))]
+    called = [each for each in measures if each.headed(words.PAIR_VALUE)]
     one, other, measure, is_called = *columns[:2], (called or measures)[0], bool(called)
     is_similar = options.data_kind == "similarities" or (
-        not is_declared and bool(words.SIMILARITY.fullmatch(words.spaced(measure.name)))
+        not is_declared and measure.headed(words.SIMILARITY)
     )
     may_be_numbered = is_called or (is_declared and len(table.rows) > 3)
     if (one.is_numeric or other.is_numeric) and not (may_be_numbered and len(columns) == 3):

@@ -72,7 +72,7 @@ def row_id(columns: Sequence[Column]) -> Column | None:
         for column in columns
         if column.reason is Why.IDENTIFIER
         and len(set(column.texts())) > 0.8 * len(column.values)
-        and not words.POSTAL.fullmatch(words.spaced(column.name))
+        and not column.headed(words.POSTAL)
         and not is_personal(column, is_set_aside=True)
     ]
     if len(ids) > 1:
@@ -126,7 +126,7 @@ def _name_columns(columns: Sequence[Column], free: list[int], gower: bool) -> li
         if column.reason in (Why.IDENTIFIER, Why.DATES):
             rank, enough = 2 if column.reason is Why.IDENTIFIER else 4, 0.8
         elif column.categories is not None:
-            is_noun = words.ROW_NOUN.fullmatch(words.spaced(column.name))
+            is_noun = column.headed(words.ROW_NOUN)
             is_long = np.mean(list(map(len, column.categories[:100]))) > _NAME_LENGTH
             if not leads and (is_long or unread_numbers(column)):
                 continue
@@ -145,5 +145,5 @@ def _name_columns(columns: Sequence[Column], free: list[int], gower: bool) -> li
 
 
 def _is_period(column: Column) -> bool:
-    is_called_so = column.reason is Why.TEXT and words.PERIOD.fullmatch(words.spaced(column.name))
+    is_called_so = column.reason is Why.TEXT and column.headed(words.PERIOD)
     return column.role is not Role.FEATURE and (column.reason is Why.DATES or bool(is_called_so))

@@ -15,7 +15,6 @@ from pyfuncs.tables.lists.columns import (
     count,
     crossings,
     depends_on,
-    headed,
     is_period,
     names_a_thing,
 )
@@ -46,7 +45,7 @@ _SALE = Words(r"(.* )?(order|invoice|receipt|transaction|txn|bill).*|.*(单号|�
 
 def adds_up(column: Column) -> bool:
     """Whether a column is headed as an amount or a count, and not as a price or a rate."""
-    is_called_so = headed(column, _QUANTITY) or headed(column, _MONEY)
+    is_called_so = column.headed(_QUANTITY) or column.headed(_MONEY)
     return column.is_numeric and is_called_so and not _is_rate(column)
 
 
@@ -54,17 +53,17 @@ def sums_of(
     table: Table, numbers: Sequence[Column], unit: Column, order: Column | None, is_dated: bool
 ) -> dict[Column, Why]:
     """Find the quantities and amounts, and a price that makes an amount. None in measurements."""
-    has_orders = order and (headed(order, _SALE) or count(order) < NEARLY_ALL * len(table.rows))
-    is_traded = bool(has_orders or headed(unit, BUYER))
+    has_orders = order and (order.headed(_SALE) or count(order) < NEARLY_ALL * len(table.rows))
+    is_traded = bool(has_orders or unit.headed(BUYER))
     named = list(filter(adds_up, numbers))
     if factors := _quantity_and_amount(numbers):
         return dict.fromkeys([*named, *factors], Why.SUMMED)
     free = [each for each in numbers if each not in named and not _is_rate(each)]
     counts = list(filter(_counts_items, free))
-    if any(headed(each, _MONEY) for each in named):
+    if any(each.headed(_MONEY) for each in named):
         return dict.fromkeys([*named, *filter(_is_skewed, counts)], Why.SUMMED)
 
-    if prices := [each for each in numbers if headed(each, _PRICE)]:
+    if prices := [each for each in numbers if each.headed(_PRICE)]:
         quantities = named or list(filter(_is_skewed, counts))  # Unlike stars.
         is_priced = is_traded or bool(named)
     else:
@@ -88,7 +87,7 @@ def sums_of(
 
 def is_guessed_sum(numbers: Sequence[Column], sums: Sequence[Column]) -> bool:
     """Whether only the shape of their values says that these columns add up."""
-    is_named = any(adds_up(each) or headed(each, _PRICE) for each in numbers)
+    is_named = any(adds_up(each) or each.headed(_PRICE) for each in numbers)
     return not (is_named or _quantity_and_amount(numbers)) and bool(sums)
 
 
@@ -98,14 +97,14 @@ def lists_finds(column: Column, unit: Column, across: Sequence[Column], is_summe
     if not len(known) or _is_rate(column) or any(map(is_period, across)):
         return False
     pairs = count(unit, *across)
-    is_amount = is_summed and not any(headed(each, INDICATOR) for each in across)
-    if is_amount and (headed(unit, BUYER) or pairs < NEARLY_ALL * len(known)):
+    is_amount = is_summed and not any(each.headed(INDICATOR) for each in across)
+    if is_amount and (unit.headed(BUYER) or pairs < NEARLY_ALL * len(known)):
         return True
     if known.min() <= 0:
         return False
     # Counts of what was found run down to 1; marks and measurements seldom do.
     is_counted, fullness = column.is_whole and known.min() == 1, pairs / crossings(unit, *across)
-    if is_amount or any(headed(each, SPECIES) for each in across):
+    if is_amount or any(each.headed(SPECIES) for each in across):
         return bool(fullness <= 0.8 or (is_amount and is_counted))
     tops = np.zeros(count(across[0]) + 1)
     np.fmax.at(tops, across[0].codes, column.values)
@@ -154,4 +153,4 @@ def _is_skewed(column: Column) -> bool:
 
 
 def _is_rate(column: Column) -> bool:
-    return headed(column, _PRICE) or headed(column, _RATE)
+    return column.headed(_PRICE) or column.headed(_RATE)

@@ -28,16 +28,12 @@ INDICATOR = Words(
 _PLACE = Words(r"plot|quadrat|[样站测]点|样[地方]|点位")
 
 
-def headed(column: Column, pattern: Words) -> bool:
-    return bool(pattern.fullmatch(words.spaced(column.name)))
-
-
 def names_a_thing(column: Column) -> bool:
     """Whether a column is headed as customers, sites or the like are."""
     heading = re.sub(" (id|no|nr|number|code)$", "", words.spaced(column.name))
     if heading.endswith(("name", "名称")) and heading not in ("name", "名称"):
         heading = heading.removesuffix("name").removesuffix("名称").strip()
-    is_buyer = headed(column, BUYER) and not is_measured(column)  # Unlike "Customer rating".
+    is_buyer = column.headed(BUYER) and not is_measured(column)  # Unlike "Customer rating".
     return is_buyer or any(each.fullmatch(heading) for each in (words.ROW_NOUN, _PLACE))
 
 
@@ -54,7 +50,7 @@ def is_period(column: Column) -> bool:
         return False
     if column.reason is Why.DATES:
         return True
-    if headed(column, words.PERIOD) or headed(column, words.YEAR):
+    if column.headed(words.PERIOD) or column.headed(words.YEAR):
         return not column.is_numeric or column.is_whole
     if column.categories is not None:
         return len(column.categories) < 2000 and bool(in_time_order(column.categories))

@@ -21,7 +21,6 @@ from pyfuncs.tables.lists.columns import (
     crossings,
     days_of,
     depends_on,
-    headed,
     is_measured,
     is_numbered,
     is_period,
@@ -103,9 +102,9 @@ def _long_tables(table: Table) -> Iterator[Structure]:
 
 
 def _rank_as_unit(key: Column) -> tuple[bool, ...]:
-    is_indicator = headed(key, INDICATOR) or headed(key, SPECIES)
+    is_indicator = key.headed(INDICATOR) or key.headed(SPECIES)
     is_axis = is_period(key) or (is_measured(key) and not is_numbered(key))
-    return not is_indicator, not is_axis, names_a_thing(key), headed(key, BUYER)
+    return not is_indicator, not is_axis, names_a_thing(key), key.headed(BUYER)
 
 
 def _panels(table: Table) -> Iterator[Structure]:
@@ -134,7 +133,7 @@ def _dated_lines(table: Table) -> Iterator[Structure]:
     ]
     if not units:
         return
-    unit = max(units, key=lambda each: (headed(each, BUYER), count(each)))
+    unit = max(units, key=lambda each: (each.headed(BUYER), count(each)))
     is_named = unit.reason is Why.IDENTIFIER or names_a_thing(unit) or _is_serial(unit)
     if not is_named and len(table.with_role(Role.FEATURE)) > 2 * _MOST_AMOUNTS:
         return  # Before dates are parsed, which is slow.
@@ -237,7 +236,7 @@ def _has_own_names(table: Table, keys: Sequence[Column]) -> bool:
         or not (each.is_numeric or _is_serial(each) or each.reason is Why.IDENTIFIER)
         for each in _identifiers(table)
         if each not in keys
-        and not headed(each, _DOCUMENT)
+        and not each.headed(_DOCUMENT)
         and count(each) > NEARLY_ALL * len(table.rows)
     )
 
