@@ -14,6 +14,8 @@ from pyfuncs.basics.errors import UserError
 from pyfuncs.formulas.fitting import cluster_labels
 from pyfuncs.formulas.labelled import cluster_assign
 from pyfuncs.report.assembly import build_report
+from pyfuncs.report.figures.cluster_lines import lines_of
+from pyfuncs.report.figures.profile_map import profiles
 from pyfuncs.tables.cells.grid import Grid
 from pyfuncs.tables.lists.structure import structure_of
 from pyfuncs.tables.new_rows import RowReader
@@ -193,6 +195,12 @@ def test_a_built_column_has_one_name_in_sentences_and_figures():
     said = [getattr(block, "text", "") for block in report.paper]
     assert "(Days since last seen, Number of orders, Total Qty, Total Amount)" in " ".join(said)
     assert "[sum]" not in text_of(report) and "[count]" not in text_of(report)
+
+
+def test_a_lists_pattern_is_drawn_with_the_same_names():
+    fit = pyfuncs.hierarchical(sales(), per="Customer", compare_by="pattern")
+    spoken = ["Days since last seen", "Number of orders", "Total Qty", "Total Amount"]
+    assert profiles(fit).names == lines_of(fit).rows[0].steps == spoken
 
 
 def test_a_panel_is_told_by_its_indicators():

@@ -58,7 +58,7 @@ def lines_of(grouping: Grouping) -> ClusterLines | None:
     series, is_pattern = series_in(columns), data.likeness is PATTERN
     if not grouping.count or len(columns) < 2 or not (series or is_pattern):
         return None
-    parts = series or {"": {column: column.name for column in columns}}
+    parts = series or {"": {column: data.table.spoken(column.name) for column in columns}}
     rows, are_ratios = [], False
     for name, steps in list(parts.items())[:_MOST_INDICATORS]:
         edges, level = even_edges(len(steps), _MOST_STEPS), None

@@ -60,7 +60,8 @@ def profiles(grouping: Grouping) -> Profiles | None:
     if data.samples.are_numbers and (data.likeness is PATTERN or not is_scaled(data)):
         shown = compared(data, numeric_features(data))
         means = map(grouping.weighted_mean_of, shown.values.T)
-        found = [_Row(c, c.name, own) for c, own in zip(shown.columns, means, strict=True)]
+        pairs = zip(shown.columns, means, strict=True)
+        found = [_Row(column, data.table.spoken(column.name), own) for column, own in pairs]
     else:
         found = list(_contrasts(grouping))
     if len(found) < 2:

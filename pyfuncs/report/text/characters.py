@@ -91,7 +91,7 @@ def _by_species(grouping: Grouping, found: Indicators, group: int) -> Character:
     if not len(own):
         return Character(_("has no indicator of its own"), [], [], [_("no indicator")])
     columns = [grouping.data.features[place] for place in found.species[own]]
-    names = [grouping.data.short_heading(column.name) for column in columns]
+    names = [grouping.data.variable(column.name) for column in columns]
     pairs = zip(names, found.values[own], strict=True)
     parts = (_("{name} (IndVal {value:.2f})", name=name, value=value) for name, value in pairs)
     said = _("is indicated by {names}", names=prose.series(parts))
