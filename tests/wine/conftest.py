@@ -12,6 +12,8 @@ from tests.wine.machine import PYTHONS, Wine
 @pytest.fixture(scope="session")
 def prepared(needs, request):
     needs(shutil.which("wine") and os.environ.get("XLCLUSTER_WINE"), "Wine, prepared by .ci/wine,")
+    # Without it a process now and then fails to start: its heap lies where Windows keeps data.
+    needs(Path("/usr/lib/wine/wine64-preloader").exists(), "Debian's wine64-preloader")
     needs(shutil.which("xdotool"), "xdotool")
     request.getfixturevalue("screen")
     return Path(os.environ["XLCLUSTER_WINE"])
