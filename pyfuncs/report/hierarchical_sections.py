@@ -141,10 +141,10 @@ class HierarchicalSections(Sections[HierarchicalClusters]):
         if not math.isnan(coefficient := clusters.divisive_coefficient):
             yield _("The divisive coefficient was {value:.2f}.", value=coefficient)
         if clusters.data.space.has_means and clusters.count > 1:
-            yield _(
-                "The clusters account for {share:.1%} of the total variance.",
-                share=clusters.explained_variance,
-            )
+            said = _("The clusters account for {share:.1%} of the total variance.")
+            if clusters.data.options.components:
+                said = _("The clusters account for {share:.1%} of the kept components' variance.")
+            yield said.format(share=clusters.explained_variance)
 
     def conventions(self) -> Iterator[str]:
         options = self.clusters.options

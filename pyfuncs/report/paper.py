@@ -80,6 +80,7 @@ def _findings(sections: AnySections, text: Manuscript, plots: Sequence[Plot]) ->
     if clusters.count:
         yield from _table(next(numbers), paper_tables.members(clusters))
     yield from _figures(sections, plots[:1], first=1)
+    yield from text.portraits
 
     exhibits = {
         next(numbers): each for each in paper_tables.comparisons(clusters, sections.measures)
@@ -93,12 +94,6 @@ def _findings(sections: AnySections, text: Manuscript, plots: Sequence[Plot]) ->
         )
         for number, exhibit in exhibits.items():
             yield from _table(number, exhibit)
-    yield from text.portraits
-
-    if figures := [_("Figure {number}", number=number) for number in range(2, len(plots) + 1)]:
-        pointer = _("The data are also shown in {figures}.")
-        yield Text(pointer.format(figures=prose.series(figures)), mentions=figures)
-        yield from _figures(sections, plots[1:], first=2)
 
     if known := sections.known_groups:
         number = next(numbers)
@@ -108,6 +103,11 @@ def _findings(sections: AnySections, text: Manuscript, plots: Sequence[Plot]) ->
         exhibit = Exhibit(known.title, known.table, known.note)
         for place, part in enumerate(paper_tables.page_wide(exhibit, len(known.table.fields) - 2)):
             yield from _table(next(numbers) if place else number, part)
+
+    if figures := [_("Figure {number}", number=number) for number in range(2, len(plots) + 1)]:
+        pointer = _("The data are also shown in {figures}.")
+        yield Text(pointer.format(figures=prose.series(figures)), mentions=figures)
+        yield from _figures(sections, plots[1:], first=2)
 
 
 def _table(number: int, exhibit: Exhibit) -> Iterator[Block]:

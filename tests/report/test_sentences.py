@@ -209,7 +209,7 @@ def test_longitudes_compare_across_the_date_line():
 
 def test_a_middle_cluster_is_said_to_lie_between():
     report = report_of([0, 1, 10, 11, 20, 21], n_clusters=3)
-    assert "Cluster 2 (n = 2, 33.3%) is the middle tier" in text_of(report)
+    assert "Cluster 2 (n = 2, 33.3%) is the middle tier: its means lie between" in text_of(report)
     # 10.5 against the others' 6.25 is 0.5 SD, only because more of them are low.
     uneven = report_of([0, 1, 0, 1, 0, 1, 10, 11, 23, 24], n_clusters=3)
     assert "Cluster 2 (n = 2, 20.0%) is the middle tier" in text_of(uneven)

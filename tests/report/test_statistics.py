@@ -34,7 +34,8 @@ def test_the_dunes_as_vegan_and_labdsv_give_them(shared_data):
     assert [values[name] for name in ("Eleopalu", "Ranuflam", "Callcusp")] == pytest.approx(
         [0.9446, 0.8904, 0.75], abs=5e-5
     )
-    assert "is indicated by Eleopalu (IndVal 0.94), Ranuflam" in text_of(report)
+    p = after(report, "Profile", "Callcusp", "Cluster 1")[3]
+    assert p > 0.05 and f"Callcusp (IndVal 0.75, p = {p:.3f})" in text_of(report)
     assert "Kruskal" not in text_of(report, "Profile")
 
 
@@ -169,3 +170,44 @@ def test_an_inversion_is_not_called_a_tie():
     triangle = [[0, 0], [2, 0], [1, 1.8]]  # The pair joins at 2, and the third point at 1.8.
     fit = hierarchical(triangle, linkage_method="centroid", normalize="none", n_clusters=2)
     assert "inversion at the cut" in " ".join(fit.notices) and " tie " not in " ".join(fit.notices)
+
+
+def said_in_word(report):
+    return "\n".join(getattr(block, "text", "") for block in report.paper)
+
+
+def test_a_share_of_the_kept_components_is_not_called_one_of_the_total():
+    iris = load_iris().data
+    fit = hierarchical(iris, n_clusters=3, components=1)
+    scores = np.linalg.svd(stats.zscore(iris), full_matrices=False)[0][:, 0]
+    within = sum(scores[fit.labels == c].var() * (fit.labels == c).sum() for c in fit.ids)
+    expected = f"{1 - within / (scores**2).sum():.1%} of the kept components' variance"
+    assert expected in text_of(build_report(fit))
+
+
+def test_notes_explain_what_their_table_shows_and_no_more():
+    report = report_of(SHOPS.assign(Kind=list("xxxyyy")))
+    assert "p comes from permutations" in said_in_word(report)
+    assert "share no letter" in said_in_word(report)
+    assert "noise" not in text_of(report, "Profile").lower()
+    places = pd.DataFrame({"Latitude": [50.1, 50.2, 50.4, 55.1, 55.3, 55.4]})
+    places = places.assign(Longitude=[1.1, 1.4, 1.2, 4.3, 4.1, 4.4], Staff=[3, 9, 5, 4, 8, 6])
+    said = said_in_word(report_of(places, compare_by="place"))
+    assert "analysis of variance." in said and "letter" not in said
+    with_outlier = optics(
+        [0, 1, 2, 20, 21, 22, 90], min_samples=3, eps=0.2, cluster_method="dbscan"
+    )
+    assert "Noise is left out." in text_of(build_report(with_outlier), "Profile")
+
+
+def test_word_says_what_the_clusters_are_before_its_long_tables():
+    said = said_in_word(report_of(SHOPS.assign(Kind=list("xxxyyy")), known_groups="Kind"))
+    parts = (
+        "Figure 1. ",
+        "Cluster 1 (n = 3",
+        "Table 2. ",
+        "adjusted Rand index between",
+        "Figure 2. ",
+    )
+    places = [said.index(part) for part in parts]
+    assert places == sorted(places)

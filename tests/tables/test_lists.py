@@ -190,6 +190,15 @@ def test_one_click_says_what_it_built_and_how_to_undo_it():
     assert len(pyfuncs.auto(lines, per="none").labels) == len(lines)
 
 
+def test_word_gives_a_mix_of_lines_in_percent():
+    lines = sales()
+    shares = (lines["Product"] == "Beans").groupby(lines["Customer"]).mean()
+    tables = [each for each in build_report(pyfuncs.auto(lines)).paper if hasattr(each, "fields")]
+    rows = [row for each in tables for row in zip(*(f.texts() for f in each.fields), strict=True)]
+    beans = next(row for row in rows if row[0].startswith("Product: Beans"))
+    assert f"{100 * shares.mean():.0f} ±\xa0{shares.std():.0%}" in beans
+
+
 def test_a_built_column_has_one_name_in_sentences_and_figures():
     report = build_report(pyfuncs.auto(sales(customers=120)))
     said = [getattr(block, "text", "") for block in report.paper]

@@ -59,8 +59,8 @@ def separating_view(grouping: Grouping) -> View | None:
     view = _on_features(grouping, pair)
     first, second = view.titles
     caption = _(
-        "The two variables that best separate the clusters, {first} and {second}, in their own "
-        "units.",
+        "The pair of variables that together best separate the clusters, {first} and {second}, "
+        "in their own units.",
         first=first,
         second=second,
     )

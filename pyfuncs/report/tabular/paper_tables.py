@@ -19,13 +19,22 @@ from pyfuncs.report.tabular.profile import (
     LETTERS_NOTE,
     indicators_note,
     indicators_table,
+    permuted_note,
     tests_note,
 )
 from pyfuncs.report.tabular.slide import MARKS_NOTE, MOST_CLUSTERS, shown_groups
 from pyfuncs.report.tabular.summary import with_noise
 from pyfuncs.report.text import prose
 from pyfuncs.report.text.measures import Measure, totals_of
-from pyfuncs.report.text.numbers import COUNT, P_VALUE, PERCENT, brief_format, formatted, marked
+from pyfuncs.report.text.numbers import (
+    COUNT,
+    P_VALUE,
+    PERCENT,
+    WHOLE_PERCENT,
+    brief_format,
+    formatted,
+    marked,
+)
 from pyfuncs.tables.table import Column
 
 _LEAST_FOR_NAMES = 60  # Points.
@@ -123,14 +132,16 @@ def _means(
     # An analysis of variance does not suit the features of a curve, a composition or a map.
     is_of_values, rows = clusters.data.likeness is VALUES, []
     tested = [each for each in measures if is_of_values or each.is_outcome]
+    has_letters = False
     for measure in measures:
         found, is_tested = measure.comparison, measure in tested
         pairs = [*zip(found.means[groups], found.sds[groups], strict=True), (found.mean, found.sd)]
-        digits = brief_format(pairs, found.sd)
+        digits = WHOLE_PERCENT if measure.is_share_of_lines else brief_format(pairs, found.sd)
         cells = [_mean_and_sd(mean, sd, digits) for mean, sd in pairs]
         p = found.p if measure.corrected is None else measure.corrected
         for place, group in enumerate(groups if is_tested and p < LEVEL else ()):
             cells[place] = f"{cells[place]}\xa0{found.letters[group]}".strip()
+            has_letters = True
         test = (formatted(found.f, "0.00"), formatted(p, P_VALUE)) if is_tested else ("", "")
         rows.append([_name(measure), *cells, *test])
         if measure.statistic == "median":
@@ -138,9 +149,9 @@ def _means(
             rows.append(["\xa0" * 4 + _("median"), *medians, "", ""])
     headings = _headings(clusters, groups) + ["F", "p"] * bool(tested)
     if tested:
-        notes.insert(
-            0, paragraph([_("F is from a one-way analysis of variance."), _(LETTERS_NOTE)])
-        )
+        notes[:0] = [_("F is from a one-way analysis of variance.")] + [
+            _(LETTERS_NOTE)
+        ] * has_letters
     notes += tests_note(clusters, [each.column for each in tested])
     caption = _("The variables by cluster (mean ± SD)")
     return Exhibit(caption, Tabular.of_rows(headings, rows), paragraph(notes))
@@ -162,7 +173,7 @@ def _shares(
         rows.append([_name(measure), *cells, formatted(clustered, PERCENT), *test])
     headings = _headings(clusters, groups) + ["χ²", "p"] * bool(tested)
     notes += [_(MARKS_NOTE)] * any(each.marks is not None for each in measures)
-    note = paragraph([*notes, *tests_note(clusters, tested)])
+    note = paragraph([*notes, *tests_note(clusters, tested), *permuted_note(clusters, tested)])
     caption = _("Categories by cluster (percentage of each cluster)")
     return Exhibit(caption, Tabular.of_rows(headings, rows), note)
 
@@ -178,5 +189,6 @@ def _name(measure: Measure) -> str:
 
 
 def _mean_and_sd(mean: float, sd: float, digits: str) -> str:
-    spread = f" ±\xa0{formatted(sd, digits)}" if math.isfinite(sd) else ""
-    return formatted(mean, digits) + spread
+    if not math.isfinite(sd):
+        return formatted(mean, digits)
+    return f"{formatted(mean, digits).removesuffix('%')} ±\xa0{formatted(sd, digits)}"

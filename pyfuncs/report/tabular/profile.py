@@ -95,9 +95,11 @@ def _test_fields(grouping: Grouping, shown: Ints) -> Iterator[Field]:
 
 def _notes(grouping: Grouping, has_tests: bool) -> Iterator[str]:
     yield _(
-        "Means and sample SDs in the data's own units, without noise. Eta squared is the share of "
-        "a variable's variance that lies between the clusters."
+        "Means and sample SDs in the data's own units. Eta squared is the share of a "
+        "variable's variance that lies between the clusters."
     )
+    if grouping.noise:
+        yield _("Noise is left out.")
     if has_tests and grouping.count <= MOST_LETTERED:
         yield _(LETTERS_NOTE)
     yield from tests_note(grouping, grouping.comparisons)
@@ -123,6 +125,11 @@ def tests_note(grouping: Grouping, columns: Iterable[Column]) -> Iterator[str]:
             name=grouping.data.short_heading(column.name),
             size=effective(grouping.weights).sum(),
         )
+
+
+def permuted_note(grouping: Grouping, columns: Iterable[Column]) -> Iterator[str]:
+    if any(grouping.cross_tables[column].is_permuted for column in columns):
+        yield _("Where many cells expect fewer than 5, p comes from permutations.")
 
 
 def indicators_table(grouping: Grouping, places: Ints) -> Tabular:
@@ -203,7 +210,5 @@ def _categories(grouping: Grouping, shown: Ints) -> Iterator[Block]:
         fields.append(Field(_("p (corrected)"), corrected_ps, P_VALUE))
     yield Tabular(fields)
     tested = [column for column in tables if column is not grouping.known_groups]
-    notes = [_(MARKS_NOTE), *tests_note(grouping, tested)]
-    if any(table.is_permuted for table in tables.values()):
-        notes.append(_("Where many cells expect fewer than 5, p comes from permutations."))
+    notes = [_(MARKS_NOTE), *tests_note(grouping, tested), *permuted_note(grouping, tables)]
     yield Text(paragraph(notes), "note")

@@ -15,7 +15,7 @@ from pyfuncs.numerics.permutations import Indicators
 from pyfuncs.report.figures.compared import is_scaled, numeric_features, series_in, standardised
 from pyfuncs.report.text import prose
 from pyfuncs.report.text.measures import Measure, measures_of
-from pyfuncs.report.text.numbers import brief_format, formatted
+from pyfuncs.report.text.numbers import brief_format, formatted, p_text
 from pyfuncs.report.text.shapes import Curves, by_shape
 from pyfuncs.report.text.traits import MOST_TRAITS, Character, by_values
 
@@ -81,7 +81,9 @@ def _name(words: Sequence[str]) -> str:
 def _by_place(places: Sequence[str], radii: Floats, group: int) -> Character:
     radius = formatted(radii[group], brief_format(radii[group], 0))
     said = _(
-        "is centred on {place}, with a radius of {radius} km", place=places[group], radius=radius
+        "is centred on {place}, with a radius of {radius} km to its farthest member",
+        place=places[group],
+        radius=radius,
     )
     return Character(said, [], [], [_("near {place}", place=places[group])])
 
@@ -92,8 +94,10 @@ def _by_species(grouping: Grouping, found: Indicators, group: int) -> Character:
         return Character(_("has no indicator of its own"), [], [], [_("no indicator")])
     columns = [grouping.data.features[place] for place in found.species[own]]
     names = [grouping.data.variable(column.name) for column in columns]
-    pairs = zip(names, found.values[own], strict=True)
-    parts = (_("{name} (IndVal {value:.2f})", name=name, value=value) for name, value in pairs)
+    parts = (
+        _("{name} (IndVal {value:.2f}, {p})", name=name, value=value, p=p_text(p))
+        for name, value, p in zip(names, found.values[own], found.p[own], strict=True)
+    )
     said = _("is indicated by {names}", names=prose.series(parts))
     return Character(said, [f"▲ {name}" for name in names], columns)
 

@@ -220,7 +220,7 @@ def _answers_table(answers: tuple[Answer, ...]) -> Tabular:
 
 
 def _count_and_sizes(answer: Answer) -> str:
-    sizes = [prose.whole(size) for size in answer.sizes]
+    sizes = list(map(str, answer.sizes))  # "1,293, 947" would read as three sizes.
     if len(sizes) < answer.count:
         sizes.append("…")
     return _("{count} ({sizes})", count=answer.count, sizes=listed(sizes))

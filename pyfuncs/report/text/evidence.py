@@ -60,8 +60,8 @@ def tests(clusters: AnyClusters, measures: Sequence[Measure]) -> Iterator[str]:
         )
     if clusters.indicators:
         yield _(
-            "Indicators were found by their indicator value, IndVal{source}, with {count} "
-            "permutations.",
+            "Indicators were found by their indicator value, IndVal{source}, with descriptive p "
+            "values from {count} permutations.",
             source=cite("indicator_value"),
             count=permutations_for(int(clusters.sizes.sum())),
         )

@@ -49,6 +49,10 @@ class Measure:
             return self.variable
         return _("{variable}: {category}", variable=self.variable, category=self.category)
 
+    @property
+    def is_share_of_lines(self) -> bool:
+        return self.column.name.endswith("[share of lines]")
+
     @cached_property
     def sizes(self) -> Floats:
         """With weights, these add up to the effective sample size."""
@@ -114,7 +118,7 @@ class Measure:
 
     @cached_property
     def number_format(self) -> str:
-        if self.statistic == "share" or self.column.name.endswith("[share of lines]"):
+        if self.statistic == "share" or self.is_share_of_lines:
             return WHOLE_PERCENT if 0.05 <= self.total <= 0.95 else PERCENT
         centres = np.nan_to_num([*self.centres, self.total])
         # A median that falls between two counts is no reason for more digits.

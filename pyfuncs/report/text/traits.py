@@ -54,16 +54,15 @@ def by_values(measures: Sequence[Measure], group: int) -> Character:
         return Character("", [], [])
     notable = [measure for measure in shaping if abs(measure.leans[group]) >= _NOTABLE]
     notable.sort(key=lambda measure: -abs(measure.leans[group]))
+    statistic = "median" if any(each.statistic == "median" for each in shaping) else "mean"
     if group == _middle_tier(shaping):
         between = sum(_is_between(measure, group) for measure in shaping)
+        where = _("{between} of the {count} variables", between=between, count=len(shaping))
         said = _(
-            "is the middle tier: it lies between other clusters in {between} of the {count} "
-            "variables",
-            between=between,
-            count=len(shaping),
+            "is the middle tier: its {centres} lie between those of other clusters in {where}",
+            centres=_("medians") if statistic == "median" else _("means"),
+            where=_("every variable") if between == len(shaping) else where,
         )
-        if between == len(shaping):
-            said = _("is the middle tier: it lies between other clusters in every variable")
         return Character(said, [_("middle tier")], [])
 
     high, low = (list(islice(_leaning(notable, group, way), MOST_TRAITS)) for way in (1, -1))
@@ -76,7 +75,6 @@ def by_values(measures: Sequence[Measure], group: int) -> Character:
     names = {"high": prose.series(t.text for t in high), "low": prose.series(t.text for t in low)}
     leaning = _leaning(notable, group, 1 if high else -1)
     if len(notable) == len(shaping) >= _FEWEST_FOR_ALL and len(list(leaning)) == len(shaping):
-        statistic = "median" if any(m.statistic == "median" for m in shaping) else "mean"
         template = _(_THROUGHOUT[statistic, bool(high)])
         said = template.format(count=len(shaping), names=names["high" if high else "low"])
         every = f"{'▲' if high else '▼'} {_('all {count} variables', count=len(shaping))}"
