@@ -162,8 +162,8 @@ def test_every_dependency_is_pinned_to_a_version_with_a_wheel(platform):
     files = ["pyproject.toml", "--constraints", "constraints.txt", "--no-header", "--no-annotate"]
     pins = run(UV, "pip", "compile", *files, *target, "--no-python-downloads", cwd=PROJECT)
     assert set(pins.split()) <= TESTED
-    assert "numba==" in pins
-    assert ("pywin32==" if "windows" in platform else "appscript==") in pins
+    assert "\nnumba==" in f"\n{pins}"
+    assert ("\npywin32==" if "windows" in platform else "\nappscript==") in f"\n{pins}"
 
 
 def test_every_way_of_installing_brings_the_python_that_the_workflow_tests():

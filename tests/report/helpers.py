@@ -29,3 +29,7 @@ def rows_of(report, name):
 
 def text_of(report, name="Report"):
     return "\n".join(str(cell) for row in rows_of(report, name) for cell in row)
+
+
+def said_in_word(report):
+    return "\n".join(getattr(block, "text", "") for block in report.paper)

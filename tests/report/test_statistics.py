@@ -9,7 +9,7 @@ from sklearn.datasets import load_iris
 from pyfuncs import UserError, auto, hierarchical, optics
 from pyfuncs.report.assembly import build_report
 from pyfuncs.tables.cells.order import in_order
-from tests.report.helpers import SHOPS, fit_of, report_of, rows_of, text_of
+from tests.report.helpers import SHOPS, fit_of, report_of, rows_of, said_in_word, text_of
 
 WEIGHED = SHOPS.assign(Weight=[0.5, 0.5, 2, 1, 1, 1], Spend=[1, 1, 1, 2, 2, 4])
 
@@ -34,6 +34,8 @@ def test_the_dunes_as_vegan_and_labdsv_give_them(shared_data):
     assert [values[name] for name in ("Eleopalu", "Ranuflam", "Callcusp")] == pytest.approx(
         [0.9446, 0.8904, 0.75], abs=5e-5
     )
+    p = after(report, "Profile", "Eleopalu", "Cluster 1")[3]
+    assert f"is indicated by Eleopalu (IndVal 0.94, p = {p:.3f}), Ranuflam" in text_of(report)
     p = after(report, "Profile", "Callcusp", "Cluster 1")[3]
     assert p > 0.05 and f"Callcusp (IndVal 0.75, p = {p:.3f})" in text_of(report)
     assert "Kruskal" not in text_of(report, "Profile")
@@ -170,10 +172,6 @@ def test_an_inversion_is_not_called_a_tie():
     triangle = [[0, 0], [2, 0], [1, 1.8]]  # The pair joins at 2, and the third point at 1.8.
     fit = hierarchical(triangle, linkage_method="centroid", normalize="none", n_clusters=2)
     assert "inversion at the cut" in " ".join(fit.notices) and " tie " not in " ".join(fit.notices)
-
-
-def said_in_word(report):
-    return "\n".join(getattr(block, "text", "") for block in report.paper)
 
 
 def test_a_share_of_the_kept_components_is_not_called_one_of_the_total():

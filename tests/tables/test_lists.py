@@ -14,6 +14,7 @@ from pyfuncs.basics.errors import UserError
 from pyfuncs.formulas.fitting import cluster_labels
 from pyfuncs.formulas.labelled import cluster_assign
 from pyfuncs.report.assembly import build_report
+from pyfuncs.report.document import Tabular
 from pyfuncs.report.figures.cluster_lines import lines_of
 from pyfuncs.report.figures.profile_map import profiles
 from pyfuncs.tables.cells.grid import Grid
@@ -22,7 +23,7 @@ from pyfuncs.tables.new_rows import RowReader
 from pyfuncs.tables.sources.files import read_grid
 from tests.excel.standin import excel
 from tests.excel.user import user
-from tests.report.helpers import rows_of, text_of
+from tests.report.helpers import rows_of, said_in_word, text_of
 from tests.runs.shops import column, rerun_script, run, saved_rows
 from tests.tables.helpers import table
 
@@ -193,7 +194,8 @@ def test_one_click_says_what_it_built_and_how_to_undo_it():
 def test_word_gives_a_mix_of_lines_in_percent():
     lines = sales()
     shares = (lines["Product"] == "Beans").groupby(lines["Customer"]).mean()
-    tables = [each for each in build_report(pyfuncs.auto(lines)).paper if hasattr(each, "fields")]
+    paper = build_report(pyfuncs.auto(lines)).paper
+    tables = [block for block in paper if isinstance(block, Tabular)]
     rows = [row for each in tables for row in zip(*(f.texts() for f in each.fields), strict=True)]
     beans = next(row for row in rows if row[0].startswith("Product: Beans"))
     assert f"{100 * shares.mean():.0f} ±\xa0{shares.std():.0%}" in beans
@@ -201,8 +203,8 @@ def test_word_gives_a_mix_of_lines_in_percent():
 
 def test_a_built_column_has_one_name_in_sentences_and_figures():
     report = build_report(pyfuncs.auto(sales(customers=120)))
-    said = [getattr(block, "text", "") for block in report.paper]
-    assert "(Days since last seen, Number of orders, Total Qty, Total Amount)" in " ".join(said)
+    said = said_in_word(report)
+    assert "(Days since last seen, Number of orders, Total Qty, Total Amount)" in said
     assert "[sum]" not in text_of(report) and "[count]" not in text_of(report)
 
 

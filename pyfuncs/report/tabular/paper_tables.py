@@ -148,10 +148,10 @@ def _means(
             medians = map(measure.text, [*measure.centres[groups], measure.others(clusters.count)])
             rows.append(["\xa0" * 4 + _("median"), *medians, "", ""])
     headings = _headings(clusters, groups) + ["F", "p"] * bool(tested)
+    if has_letters:
+        notes.insert(0, _(LETTERS_NOTE))
     if tested:
-        notes[:0] = [_("F is from a one-way analysis of variance.")] + [
-            _(LETTERS_NOTE)
-        ] * has_letters
+        notes.insert(0, _("F is from a one-way analysis of variance."))
     notes += tests_note(clusters, [each.column for each in tested])
     caption = _("The variables by cluster (mean ± SD)")
     return Exhibit(caption, Tabular.of_rows(headings, rows), paragraph(notes))

@@ -146,4 +146,4 @@ def _name_columns(columns: Sequence[Column], free: list[int], gower: bool) -> li
 
 def _is_period(column: Column) -> bool:
     is_called_so = column.reason is Why.TEXT and column.headed(words.PERIOD)
-    return column.role is not Role.FEATURE and (column.reason is Why.DATES or bool(is_called_so))
+    return column.role is not Role.FEATURE and (column.reason is Why.DATES or is_called_so)
